@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "robsid/dataset.hpp"
+#include "robsid/model.hpp"
+#include "robsid/regress.hpp"
+#include "robsid/types.hpp"
+
+namespace robsid {
+
+enum class Method : std::uint8_t {
+  kSumOfNorms,    ///< The paper's problem (1), unscaled and unscreened.
+  kL1,            ///< The sum of absolute entries, for attacks that hit single channels.
+  kLeastSquares,  ///< The baseline.
+};
+
+/// "sum-of-norms", "l1" or "least-squares".
+std::string_view to_string(Method method);
+/// Throws InputError, listing the names, if `name` is none of them.
+Method parse_method(std::string_view name);
+
+struct FitOptions {
+  Method method = Method::kSumOfNorms;
+  Index lags = 1;
+  std::optional<Index> input_lags{};  ///< By default `lags`.
+  std::vector<Index> delay{};         ///< Steps of dead time: one per input, one for all, or none.
+  bool offset = true;
+  Stopping stopping{};
+  int threads = 0;  ///< 0 for all cores. The result does not depend on it.
+  Progress progress{};
+};
+
+struct Fit {
+  Model model{};
+  Method method = Method::kSumOfNorms;
+  Status status = Status::kOptimal;  ///< Unless converged(status), `model` is only a last iterate.
+  double objective = 0;              ///< The method's loss (squares, for least squares).
+  double lower_bound = 0;            ///< No model of this structure has a smaller loss.
+  int iterations = 0;
+  Index steps = 0;          ///< The usable steps.
+  Index missing_steps = 0;  ///< The steps that a missing value made unusable.
+  std::vector<Notice> notices{};
+  Dataset dataset{};  ///< The log that was fitted.
+};
+
+/// Identifies x[t+1] = A x[t] + B u[t] + offset + d[t] from the steps that cross no missing value,
+/// gap in time or seam between runs. Memory beyond the dataset does not grow with the lags.
+/// Throws InputError if an option is out of range or the steps are too few.
+Fit fit(const Dataset& dataset, const FitOptions& options = {});
+
+/// The estimated d of the step that ends at each row, rows by n; NaN where no usable step ends.
+Matrix disturbances(const Fit& fit, int threads = 0);
+
+}  // namespace robsid

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "robsid/types.hpp"
+
+namespace robsid {
+
+/// The most states and inputs, together, of one dataset.
+inline constexpr Index kMaxColumns = 10'000;
+/// The most lags of the states or of the inputs.
+inline constexpr Index kMaxLags = 1'000;
+/// The most regressors (states times lags, plus inputs times their lags) of one fit.
+inline constexpr Index kMaxRegressors = 20'000;
+/// The most threads of one call.
+inline constexpr int kMaxThreads = 1'024;
+
+}  // namespace robsid

@@ -1,0 +1,9 @@
+#pragma once
+
+// The whole public interface.
+#include "robsid/dataset.hpp"
+#include "robsid/errors.hpp"
+#include "robsid/fit.hpp"
+#include "robsid/limits.hpp"
+#include "robsid/model.hpp"
+#include "robsid/regress.hpp"

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+
+#include "robsid/types.hpp"
+
+namespace robsid {
+
+/// Uninitialised doubles that start on a cache line. Large buffers ask for huge pages, which
+/// makes their first use several times cheaper.
+class Buffer {
+ public:
+  Buffer() = default;
+  explicit Buffer(Index size);
+
+  [[nodiscard]] double* data() { return data_; }
+  [[nodiscard]] const double* data() const { return data_; }
+
+ private:
+  struct Free {
+    void operator()(void* memory) const { std::free(memory); }
+  };
+
+  std::unique_ptr<void, Free> memory_;
+  double* data_ = nullptr;
+};
+
+}  // namespace robsid

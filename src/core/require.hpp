@@ -1,0 +1,23 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "robsid/errors.hpp"
+
+namespace robsid {
+
+/// Throws InputError with the formatted message.
+template <class... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) {
+  throw InputError(fmt::format(message, std::forward<Args>(args)...));
+}
+
+/// Refuses unless the condition holds.
+template <class... Args>
+void require(bool holds, fmt::format_string<Args...> message, Args&&... args) {
+  if (!holds) refuse(message, std::forward<Args>(args)...);
+}
+
+}  // namespace robsid

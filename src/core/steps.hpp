@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "robsid/dataset.hpp"
+#include "robsid/model.hpp"
+
+namespace robsid {
+
+/// A value that a step uses: a column of the signals, `back` rows before the row where it ends.
+struct Tap {
+  Index column = 0;
+  Index back = 0;
+};
+
+/// The taps of the columns of [A B], in their order.
+std::vector<Tap> regressor_taps(const Structure& structure, Index states, Index inputs);
+
+/// How many rows before its last a step reaches back.
+Index history(const Structure& structure);
+
+/// The steps that cross no missing value, gap in time or seam between runs.
+struct UsableSteps {
+  std::vector<Range> rows;  ///< Stretches of rows at which they end, ascending.
+  Index count = 0;
+  Index missing = 0;  ///< How many more there would be without missing values.
+};
+
+UsableSteps usable_steps(const Dataset& dataset, const Structure& structure);
+
+/// [A B offset] with a column per regressor, so without the offset unless it is fitted.
+Matrix coefficients(const Model& model);
+
+/// The model of `dataset` whose coefficients() are `coef`.
+Model make_model(const Dataset& dataset, const Structure& structure, const Matrix& coef);
+
+}  // namespace robsid
