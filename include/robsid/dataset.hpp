@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "robsid/signals.hpp"
@@ -17,8 +18,21 @@ struct Dataset {
   std::vector<std::string> inputs{};  ///< A name per input.
   std::vector<Range> runs{};          ///< The rows of each run; together they cover all rows.
   Timeline time{};
-  std::vector<Notice> notices{};  ///< What reading the log skipped or assumed.
+  std::vector<Notice> notices{};         ///< What reading the log skipped or assumed.
+  std::vector<std::string> ignored{};    ///< The log's columns that have no role.
+  std::vector<std::string> run_names{};  ///< A file or label per run, if the log has several.
+  /// Where each row stood among the rows as they were read, if they had to be put in order (newest
+  /// first, or interleaved runs). Otherwise empty.
+  std::vector<Index> source_rows{};
 };
+
+/// How people know a row: by its stamp, or as "row N" counted from 1 within its run. The run's name
+/// comes first where there are several, as in "b.csv: 10:14:33".
+std::string row_label(const Dataset& dataset, Index row);
+
+/// The row that a user means by `label`: what row_label() prints, an ISO 8601 stamp or, in a log
+/// without stamps, a bare number from 1. Throws InputError if there is no such row.
+Index find_row(const Dataset& dataset, std::string_view label);
 
 /// One experiment: `x` is T by n, and `u` is T or T - 1 by m, or empty.
 struct Run {

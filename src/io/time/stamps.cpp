@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+#include "core/require.hpp"
+#include "io/characters.hpp"
+#include "io/time/time_format.hpp"
+#include "robsid/dataset.hpp"
+
+namespace robsid {
+namespace {
+
+using io::TimeFormat;
+
+int zone_at(const Stamps& stamps, Index row) {
+  const auto next = std::ranges::upper_bound(stamps.zones, row, {}, &ZoneChange::row);
+  return next == stamps.zones.begin() ? 0 : std::prev(next)->minutes;
+}
+
+io::Instant instant_of(double seconds, const Stamps& stamps, const TimeFormat& format) {
+  // The double holds the written digits, and rounding errors after them.
+  const int unit_digits = format.epoch_digits() + stamps.decimals;
+  const double tick = std::pow(10.0, std::max(0, 9 - unit_digits));
+  const double whole = std::floor(seconds);
+  const auto nanos = static_cast<std::int64_t>(std::round((seconds - whole) * 1e9 / tick) * tick);
+  return {.seconds = stamps.origin + static_cast<std::int64_t>(whole) + nanos / io::kNanosPerSecond,
+          .nanos = nanos % io::kNanosPerSecond,
+          .decimals = stamps.decimals};
+}
+
+template <class Number>
+std::optional<Number> whole_text_as(std::string_view text) {
+  Number value{};
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  return stop == end && error == std::errc() ? std::optional(value) : std::nullopt;
+}
+
+/// A stamp that a user typed, on the scale of Stamps::values.
+struct TypedStamp {
+  double value = 0;
+  bool is_local = false;  ///< Whether it was typed without a zone.
+};
+
+std::optional<TypedStamp> read_typed(const Timeline& time, std::string_view text) {
+  const TimeFormat format(time.clock.format);
+  if (format.kind() == TimeFormat::Kind::kNumber) {
+    const auto value = whole_text_as<double>(text);
+    return value ? std::optional(TypedStamp{*value}) : std::nullopt;
+  }
+  auto instant = format.parse(text);
+  if (!instant && format.kind() != TimeFormat::Kind::kClock) {
+    instant = TimeFormat("%F %T").parse(text);
+  }
+  if (!instant) return std::nullopt;
+  const bool is_local = instant->zone == 0 && !text.ends_with('Z') && !text.ends_with("+00:00");
+  return TypedStamp{instant->since(time.stamps.origin), is_local};
+}
+
+std::string run_label(const Dataset& dataset, std::size_t run) {
+  if (dataset.runs.size() < 2) return "";
+  return (dataset.run_names.empty() ? fmt::format("run {}", run + 1) : dataset.run_names[run]) +
+         ": ";
+}
+
+}  // namespace
+
+std::optional<StepWindow> step_window(const Clock& clock) {
+  if (clock.window || !clock.sample_time) return clock.window;
+  // A step that is off by exactly half is a gap, also when rounding has moved it a little.
+  constexpr double kSlack = 0.5 - 1e-9;
+  return StepWindow{*clock.sample_time * (1 - kSlack), *clock.sample_time * (1 + kSlack)};
+}
+
+std::string sample_time_text(const Clock& clock) {
+  if (!clock.sample_time) return "";
+  const double step = *clock.sample_time;
+  if (clock.format.empty() || clock.format == io::kNumberFormat) return fmt::format("{:.6g}", step);
+  constexpr std::array<std::pair<double, std::string_view>, 6> kUnits = {
+      {{86'400, "d"}, {3'600, "h"}, {60, "min"}, {1, "s"}, {1e-3, "ms"}, {1e-6, "us"}}};
+  for (const auto& [seconds, name] : kUnits) {
+    if (step >= seconds) return fmt::format("{:.6g} {}", step / seconds, name);
+  }
+  return fmt::format("{:.6g} ns", step * 1e9);
+}
+
+std::string stamp_text(const Timeline& time, Index row) {
+  const Stamps& stamps = time.stamps;
+  if (row < 0 || row >= stamps.values.rows()) return "";
+  const double value = stamps.values.column(0)[row];
+  if (!std::isfinite(value)) return "";
+  const TimeFormat format(time.clock.format);
+  if (format.kind() == TimeFormat::Kind::kNumber) return fmt::format("{:.15g}", value);
+  io::Instant instant = instant_of(value, stamps, format);
+  instant.zone = zone_at(stamps, row);
+  return format.print(instant);
+}
+
+Index find_stamp(const Timeline& time, Range rows, std::string_view stamp) {
+  require(time.stamps.values.rows() >= rows.end && rows.size() > 0, "the log has no time column");
+  const auto typed = read_typed(time, io::trim(stamp));
+  require(typed.has_value(), "\"{}\" is not a time like the log's, such as \"{}\"", stamp,
+          stamp_text(time, rows.begin));
+  const auto values = time.stamps.values.column(0);
+  const auto distance = [&](Index row) {
+    const double local = typed->is_local ? 60.0 * zone_at(time.stamps, row) : 0;
+    return std::abs(values[row] + local - typed->value);
+  };
+  const double tolerance = step_window(time.clock).value_or(StepWindow{}).longest / 3;
+  for (Index row = rows.begin; row < rows.end; ++row) {
+    if (!(distance(row) <= tolerance)) continue;
+    // Under jitter, or with coarse stamps, a later row may be nearer still.
+    for (Index later = row + 1; later < rows.end && distance(later) <= distance(row); ++later) {
+      if (distance(later) < distance(row)) row = later;
+    }
+    return row;
+  }
+  refuse("no row has the time \"{}\"; the log runs from {} to {}", stamp,
+         stamp_text(time, rows.begin), stamp_text(time, rows.end - 1));
+}
+
+std::string row_label(const Dataset& dataset, Index row) {
+  const auto run = std::ranges::upper_bound(dataset.runs, row, {}, &Range::end);
+  require(row >= 0 && run != dataset.runs.end(), "row is {}, but the log has {} rows", row,
+          dataset.signals.rows());
+  const std::string stamp = stamp_text(dataset.time, row);
+  return run_label(dataset, run - dataset.runs.begin()) +
+         (stamp.empty() ? fmt::format("row {}", row - run->begin + 1) : stamp);
+}
+
+Index find_row(const Dataset& dataset, std::string_view label) {
+  Range rows{0, dataset.signals.rows()};
+  std::string_view rest = io::trim(label);
+  for (std::size_t run = 0; dataset.runs.size() > 1 && run < dataset.runs.size(); ++run) {
+    if (io::take(rest, run_label(dataset, run))) {
+      rows = dataset.runs[run];
+      break;
+    }
+  }
+  if (!io::take(rest, "row ") && dataset.time.stamps.values.rows() > 0) {
+    return find_stamp(dataset.time, rows, rest);
+  }
+  const Index number = whole_text_as<Index>(rest).value_or(0);
+  require(number >= 1 && number <= rows.size(), "\"{}\" is not a row number from 1 to {}", label,
+          rows.size());
+  return rows.begin + number - 1;
+}
+
+}  // namespace robsid
