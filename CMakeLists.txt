@@ -9,7 +9,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra -fno-math-errno -fno-semantic-interposition)
+add_compile_options(-Wall -Wextra -fno-math-errno -fopenmp-simd -fno-semantic-interposition)
 
 option(ROBSID_TESTS "Build the tests" OFF)
 

@@ -1,0 +1,47 @@
+#pragma once
+
+// Dense algebra on matrices that do not grow with the log. Eigen's products and decompositions
+// are slow to compile, so each is instantiated once, behind these functions.
+
+#include <optional>
+
+#include "robsid/types.hpp"
+
+namespace robsid {
+
+/// a b
+Matrix times(const Matrix& a, const Matrix& b);
+/// a b'
+Matrix times_transposed(const Matrix& a, const Matrix& b);
+/// a' b
+Matrix transposed_times(const Matrix& a, const Matrix& b);
+
+/// The sum of the products of matching entries.
+inline double inner(const Matrix& a, const Matrix& b) { return a.cwiseProduct(b).sum(); }
+
+/// The symmetric matrix whose lower triangle is that of the row-major `lower`.
+Matrix symmetric_from_lower(const double* lower, Index size);
+
+/// The lower-triangular L with L L' = matrix, of which only the lower triangle is read.
+/// Empty if the matrix is not positive definite.
+std::optional<Matrix> cholesky(Matrix matrix);
+
+/// As cholesky(), but where rounding or a singular matrix defeats it, the diagonal is raised by
+/// the least share (1e-14, 1e-12, ...) that does not. Empty only if the matrix is not finite.
+std::optional<Matrix> ridged_cholesky(const Matrix& matrix);
+
+/// Solves x L L' = b for each row of b.
+Matrix cholesky_solve(const Matrix& factor, Matrix b);
+
+/// The inverse of a lower-triangular matrix. For a Cholesky factor of z z', it whitens z.
+Matrix invert_lower(const Matrix& lower);
+
+/// matrix = vectors diag(values) vectors', with the values ascending.
+struct SymmetricEigen {
+  Vector values;
+  Matrix vectors;
+};
+
+SymmetricEigen symmetric_eigen(const Matrix& matrix);
+
+}  // namespace robsid

@@ -1,0 +1,76 @@
+#pragma once
+
+// The arithmetic of a pass. It works on panels: a panel holds one block of steps, with a line of
+// kBlock doubles per column, so that time is contiguous and a block stays in the cache.
+// This header is compiled per instruction set and so must not bring in Eigen.
+
+#include <cstddef>
+
+namespace robsid {
+
+using Size = std::ptrdiff_t;
+
+/// Steps per block. A line is then an odd number of cache lines, which spreads a panel over all
+/// cache sets.
+inline constexpr Size kBlock = 120;
+/// Kernels work on the first `width` steps of each line, a multiple of this.
+inline constexpr Size kWidthStep = 24;
+
+/// Sums over the steps of a block, where omega = sqrt(|r|^2 + smoothing^2).
+struct NormSums {
+  double norms = 0;     ///< |r|
+  double smoothed = 0;  ///< omega
+  double weights = 0;   ///< 1 / omega
+  double aligned = 0;   ///< |r|^2 / omega
+  double squares = 0;   ///< |r|^2
+};
+
+/// Matrices are row-major and dense. `out` may be one of the operands unless it is a product's.
+struct Kernels {
+  const char* name;
+
+  /// out_j[t] = (columns[j][start + t] - centre[j]) * scale[j] for t < count, which may be any.
+  void (*pack)(double* out, const double* const* columns, Size lines, Size start, Size count,
+               const double* centre, const double* scale);
+
+  /// out = coef in, with `coef` outs by ins.
+  void (*multiply)(double* out, const double* coef, Size outs, const double* in, Size ins,
+                   Size width);
+  /// out = coef in for a square `coef` that is zero above its diagonal, at half the cost.
+  void (*multiply_lower)(double* out, const double* coef, const double* in, Size lines, Size width);
+  /// out = base - coef in. `out` may be `base`.
+  void (*residual)(double* out, const double* base, const double* coef, Size outs, const double* in,
+                   Size ins, Size width);
+  /// sums += a b', a matrix of a_lines by b_lines.
+  void (*cross)(double* sums, const double* a, Size a_lines, const double* b, Size b_lines,
+                Size width);
+  /// sums += a b' where that is symmetric, at half the cost: only the lower triangle is right.
+  void (*gram)(double* sums, const double* a, const double* b, Size lines, Size width);
+
+  /// out[t] = the sum over lines j of a_j[t] b_j[t].
+  void (*dots)(double* out, const double* a, const double* b, Size lines, Size width);
+  /// out_j[t] = panel_j[t] factors[t].
+  void (*scale)(double* out, const double* panel, Size lines, const double* factors, Size width);
+  /// out_j[t] += panel_j[t] factors[t].
+  void (*add_scaled)(double* out, const double* panel, Size lines, const double* factors,
+                     Size width);
+  /// sums[j] += the sum over t of |panel_j[t]|.
+  void (*absolute_sums)(double* sums, const double* panel, Size lines, Size width);
+  /// The largest of a line's first `count` values and zero.
+  double (*largest)(const double* line, Size count);
+
+  /// weights[t] = 1 / omega from the `squares` |r|^2, for t < count, which may be any.
+  NormSums (*reweigh)(double* weights, const double* squares, double smoothing, Size count);
+};
+
+/// The fastest kernels that this processor can run.
+const Kernels& kernels();
+
+namespace baseline {
+extern const Kernels kKernels;
+}
+namespace avx2 {
+extern const Kernels kKernels;
+}
+
+}  // namespace robsid

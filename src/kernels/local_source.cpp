@@ -1,0 +1,164 @@
+#include "kernels/local_source.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "kernels/step_table.hpp"
+
+namespace robsid {
+namespace {
+
+/// Into how many stretches a sweep is cut. That fixes the order of the additions, so it depends
+/// on the problem alone: more for more work, and fewer where the totals are costly to merge.
+Index stretch_count(const Shape& shape, Index totals_size) {
+  constexpr double kWorkWorthAThread = 25'000;  // multiply-adds
+  constexpr double kWorkPerMergedValue = 1'500;
+  constexpr double kMostValuesInFlight = 2e6;
+  const auto regressors = static_cast<double>(shape.regressors);
+  const double work = static_cast<double>(shape.steps) *
+                      (regressors * (static_cast<double>(shape.targets) + regressors / 2) + 50);
+  const auto size = static_cast<double>(totals_size + 1);
+  const double count = std::min({std::sqrt(work / kWorkWorthAThread),
+                                 std::max(4.0, work / (kWorkPerMergedValue * size)),
+                                 std::max(2.0, kMostValuesInFlight / size),
+                                 static_cast<double>(block_count(shape.steps)), 256.0});
+  return std::bit_floor(static_cast<unsigned>(std::max(count, 1.0)));
+}
+
+/// Calls `visit(stretch, blocks)` for near-equal stretches that cover all blocks.
+template <class Visit>
+void sweep(Index blocks, Index stretches, Context& context, const Visit& visit) {
+  if (stretches == 1) {
+    visit(0, Range{0, blocks});
+    return;
+  }
+  context.parallel_for(stretches, [&](Index stretch) {
+    visit(stretch, Range{blocks * stretch / stretches, blocks * (stretch + 1) / stretches});
+  });
+}
+
+}  // namespace
+
+/// Packs steps into panels, in the coordinates of a frame.
+class LocalSource::Reader final : public BlockReader {
+ public:
+  Reader(const LocalSource& source, const Frame& frame, Context& context)
+      : source_(source),
+        frame_(frame),
+        context_(context),
+        raw_(source.shape()),
+        shape_(frame.apply(raw_)),
+        columns_(raw_.regressors + raw_.targets + 1),
+        centre_(Vector::Zero(columns_)),
+        scale_(Vector::Ones(columns_)),
+        panel_(shape_.regressors + shape_.targets + 1 + (frame.basis ? raw_.regressors : 0)) {
+    centre_.head(frame.centre.size()) = frame.centre;
+    scale_.head(frame.scale.size()) = frame.scale;
+  }
+
+  [[nodiscard]] Shape shape() const override { return shape_; }
+
+  Block read(Index block) override {
+    constexpr Index kBlocksPerPoll = 32;
+    if (block % kBlocksPerPoll == 0) context_.poll();
+    const Range steps{block * kBlock, std::min(raw_.steps, (block + 1) * kBlock)};
+    const bool plain =
+        frame_.centre.size() + frame_.scale.size() == 0 && !frame_.basis && !frame_.target;
+    const double* panel = plain ? source_.stored(block) : nullptr;
+    if (panel == nullptr) {
+      fill({&steps, 1}, panel_.data());
+      panel = panel_.data();
+    }
+    return panel_block(panel, shape_, block);
+  }
+
+  /// Writes `pieces`, at most kBlock steps in all, as one block.
+  void fill(std::span<const Range> pieces, double* out) {
+    const Index p = raw_.regressors;
+    double* z = frame_.basis ? panel_.line(shape_.regressors + shape_.targets + 1) : out;
+    double* y = out + shape_.regressors * kBlock;
+    Index count = 0;
+    for (const Range& steps : pieces) {
+      pack(steps, {0, p}, z + count);
+      if (frame_.target) {
+        pack(steps, {p + *frame_.target, p + *frame_.target + 1}, y + count);
+        pack(steps, {columns_ - 1, columns_}, y + kBlock + count);
+      } else {
+        pack(steps, {p, columns_}, y + count);
+      }
+      count += steps.size();
+    }
+    const Index width = padded_width(count);
+    if (width > count) {
+      for (Index j = 0; j < p; ++j) std::fill(z + j * kBlock + count, z + j * kBlock + width, 0.0);
+      for (Index j = 0; j <= shape_.targets; ++j) {
+        std::fill(y + j * kBlock + count, y + j * kBlock + width, 0.0);
+      }
+    }
+    if (frame_.basis) kernels().multiply(out, frame_.basis->data(), shape_.regressors, z, p, width);
+  }
+
+ private:
+  void pack(Range steps, Range columns, double* out) const {
+    source_.pack(steps, columns, &centre_[columns.begin], &scale_[columns.begin], out);
+  }
+
+  const LocalSource& source_;
+  const Frame& frame_;
+  Context& context_;
+  Shape raw_;
+  Shape shape_;
+  Index columns_;
+  Vector centre_;
+  Vector scale_;
+  Panel panel_;
+};
+
+Totals LocalSource::run(const Pass& pass, const Frame& frame, Context& context) const {
+  const Shape framed = frame.apply(shape());
+  std::vector<Totals> parts;
+  parts.push_back(pass.start(framed));
+  parts.resize(stretch_count(framed, std::ssize(parts[0].sums)));
+  sweep(block_count(framed.steps), std::ssize(parts), context, [&](Index stretch, Range blocks) {
+    if (stretch > 0) parts[stretch] = pass.start(framed);
+    Reader reader(*this, frame, context);
+    pass.run(reader, blocks, parts[stretch]);
+  });
+  for (std::size_t part = 1; part < parts.size(); ++part) parts[0].merge(parts[part]);
+  return std::move(parts[0]);
+}
+
+StepTable LocalSource::select(std::span<const Range> steps, const Frame& frame,
+                              Context& context) const {
+  // The stretches, cut where the table's blocks meet.
+  std::vector<Range> pieces;
+  std::vector<Index> first_piece;
+  Shape selected = frame.apply(shape());
+  selected.steps = 0;
+  for (Range rest : steps) {
+    while (rest.size() > 0) {
+      if (selected.steps % kBlock == 0) first_piece.push_back(std::ssize(pieces));
+      const Index size = std::min(rest.size(), kBlock - selected.steps % kBlock);
+      pieces.push_back({rest.begin, rest.begin + size});
+      rest.begin += size;
+      selected.steps += size;
+    }
+  }
+  first_piece.push_back(std::ssize(pieces));
+
+  const Index last = selected.regressors - 1;
+  StepTable table(selected, has_intercept() && !frame.basis &&
+                                (frame.centre.size() == 0 || frame.centre[last] == 0) &&
+                                (frame.scale.size() == 0 || frame.scale[last] == 1));
+  sweep(table.blocks(), stretch_count(selected, 0), context, [&](Index, Range blocks) {
+    Reader reader(*this, frame, context);
+    for (Index block = blocks.begin; block < blocks.end; ++block) {
+      reader.fill({pieces.data() + first_piece[block], pieces.data() + first_piece[block + 1]},
+                  table.panel(block));
+    }
+  });
+  return table;
+}
+
+}  // namespace robsid

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/panel.hpp"
+#include "robsid/types.hpp"
+
+namespace robsid {
+
+/// The size of a regression y ~ coef z.
+struct Shape {
+  Index steps = 0;
+  Index regressors = 0;
+  Index targets = 0;
+};
+
+/// Up to kBlock consecutive steps, as panels. Steps from `count` up to `width` are zero.
+struct Block {
+  const double* z = nullptr;
+  const double* y = nullptr;
+  const double* rows = nullptr;  ///< The row of the log at which each step ends.
+  Index first = 0;               ///< The number of the first step.
+  Index count = 0;
+  Index width = 0;
+};
+
+class BlockReader {
+ public:
+  virtual ~BlockReader() = default;
+  [[nodiscard]] virtual Shape shape() const = 0;
+  /// The block stays valid until the next read.
+  virtual Block read(Index block) = 0;
+};
+
+/// What a pass brings back. The totals of two stretches merge into those of both.
+struct Totals {
+  std::vector<double> sums{};
+  std::vector<double> maxima{};
+  std::vector<double> kept{};  ///< Joined in the order of the steps; a pass bounds its length.
+
+  /// Takes in the totals of the stretch that follows.
+  void merge(const Totals& later);
+};
+
+/// One sweep over all steps. It holds plain parameters and is run on several stretches at once.
+class Pass {
+ public:
+  virtual ~Pass() = default;
+  /// The totals of no steps.
+  [[nodiscard]] virtual Totals start(const Shape& shape) const = 0;
+  /// Adds `blocks` to `totals`. It may read the blocks next to them too, for overlap.
+  virtual void run(BlockReader& reader, Range blocks, Totals& totals) const = 0;
+};
+
+}  // namespace robsid

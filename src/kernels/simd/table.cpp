@@ -1,0 +1,28 @@
+// Compiled once per instruction set, with ROBSID_ISA naming it.
+
+#include "kernels/simd/cross.hpp"
+#include "kernels/simd/products.hpp"
+#include "kernels/simd/stepwise.hpp"
+
+#define ROBSID_QUOTE(name) #name
+#define ROBSID_NAME(name) ROBSID_QUOTE(name)
+
+namespace robsid::ROBSID_ISA {
+
+const Kernels kKernels{
+    .name = ROBSID_NAME(ROBSID_ISA),
+    .pack = pack,
+    .multiply = multiply,
+    .multiply_lower = multiply_lower,
+    .residual = residual,
+    .cross = cross,
+    .gram = gram,
+    .dots = dots,
+    .scale = scale_steps<false>,
+    .add_scaled = scale_steps<true>,
+    .absolute_sums = absolute_sums,
+    .largest = largest,
+    .reweigh = reweigh,
+};
+
+}  // namespace robsid::ROBSID_ISA
