@@ -8,6 +8,8 @@ namespace robsid {
 inline constexpr Index kMaxColumns = 10'000;
 /// The most lags of the states or of the inputs.
 inline constexpr Index kMaxLags = 1'000;
+/// The longest dead time of an input, in steps.
+inline constexpr Index kMaxDelay = 1'000'000;
 /// The most regressors (states times lags, plus inputs times their lags) of one fit.
 inline constexpr Index kMaxRegressors = 20'000;
 /// The most threads of one call.

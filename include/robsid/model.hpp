@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,21 @@ struct Model {
   Structure structure{};
   Clock clock{};
 };
+
+struct ModelOptions {
+  Vector offset{};                    ///< Empty for none.
+  std::vector<std::string> states{};  ///< By default x1, x2, ...
+  std::vector<std::string> inputs{};  ///< By default u1, u2, ...
+  std::optional<Index> input_lags{};  ///< By default what `inputs` implies, or else the lags of A.
+  std::vector<Index> delay{};         ///< Steps of dead time: one per input, one for all, or none.
+  std::optional<double> sample_time{};
+};
+
+/// A model from known matrices. The shape of `a` gives the lags, and `b` may be empty.
+Model make_model(const Matrix& a, const Matrix& b = {}, const ModelOptions& options = {});
+
+/// Throws InputError if the sizes of a model disagree or one of its numbers is out of range.
+void require_valid(const Model& model);
 
 /// The names of the columns of [A B], and "offset" if it is fitted. They are the plain names of
 /// the signals, and carry a time such as "level[t-1]" where lags or delays call for it.

@@ -3,7 +3,10 @@
 // The whole public interface.
 #include "robsid/dataset.hpp"
 #include "robsid/errors.hpp"
+#include "robsid/files.hpp"
 #include "robsid/fit.hpp"
 #include "robsid/limits.hpp"
 #include "robsid/model.hpp"
+#include "robsid/model_file.hpp"
 #include "robsid/regress.hpp"
+#include "robsid/version.hpp"

@@ -2,36 +2,14 @@
 
 #include <algorithm>
 #include <limits>
-#include <unordered_set>
 
+#include "core/names.hpp"
 #include "core/require.hpp"
 #include "core/transpose.hpp"
 #include "robsid/limits.hpp"
 
 namespace robsid {
 namespace {
-
-std::vector<std::string> column_names(const std::vector<std::string>& given, Index count,
-                                      std::string_view role, char prefix) {
-  if (!given.empty()) {
-    require(std::ssize(given) == count, "{} has {} names, but there are {} such columns", role,
-            given.size(), count);
-    return given;
-  }
-  std::vector<std::string> names;
-  names.reserve(count);
-  for (Index col = 1; col <= count; ++col) names.push_back(prefix + std::to_string(col));
-  return names;
-}
-
-void require_distinct_names(const Dataset& dataset) {
-  std::unordered_set<std::string_view> seen;
-  for (const auto* names : {&dataset.states, &dataset.inputs}) {
-    for (const std::string& name : *names) {
-      require(seen.insert(name).second, "two columns are named \"{}\"; names must differ", name);
-    }
-  }
-}
 
 void require_matching_sizes(std::span<const Run> runs) {
   require(!runs.empty(), "there are no runs; at least one is needed");
@@ -70,7 +48,9 @@ Dataset make_dataset(std::span<const Run> runs, const DatasetOptions& options) {
   require_matching_sizes(runs);
   Dataset dataset{.states = column_names(options.states, runs[0].x.cols, "states", 'x'),
                   .inputs = column_names(options.inputs, runs[0].u.cols, "inputs", 'u')};
-  if (!options.states.empty() || !options.inputs.empty()) require_distinct_names(dataset);
+  if (!options.states.empty() || !options.inputs.empty()) {
+    require_distinct_names(dataset.states, dataset.inputs);
+  }
   Index rows = 0;
   for (const Run& run : runs) {
     dataset.runs.push_back({rows, rows + run.x.rows});

@@ -1,0 +1,7 @@
+#include "robsid/version.hpp"
+
+namespace robsid {
+
+std::string_view version() { return ROBSID_VERSION; }
+
+}  // namespace robsid

@@ -1,0 +1,105 @@
+#include "robsid/model_file.hpp"
+
+#include <limits>
+
+#include "core/require.hpp"
+#include "io/model_json.hpp"
+#include "robsid/files.hpp"
+#include "robsid/limits.hpp"
+
+namespace robsid {
+namespace {
+
+Json clock_json(const Clock& clock) {
+  return {{"column", clock.column},
+          {"format", clock.format},
+          {"sample_time", json_or_null(clock.sample_time)}};
+}
+
+Clock read_clock(const JsonField& field) {
+  Clock clock;
+  if (field.has("column")) clock.column = field["column"].text();
+  if (field.has("format")) clock.format = field["format"].text();
+  if (field.has("sample_time")) clock.sample_time = field["sample_time"].number();
+  return clock;
+}
+
+/// What is left out has its default, so that a model can be written by hand.
+Structure read_structure(const JsonField& file, Index inputs) {
+  Structure structure;
+  if (file.has("lags")) structure.lags = file["lags"].integer(1, kMaxLags);
+  structure.input_lags =
+      file.has("input_lags") ? file["input_lags"].integer(1, kMaxLags) : structure.lags;
+  if (file.has("delay")) {
+    for (const JsonField& delay : file["delay"].entries(inputs)) {
+      structure.delay.push_back(delay.integer(0, kMaxDelay));
+    }
+  }
+  structure.delay.resize(inputs);
+  structure.offset = file.has("has_offset") ? file["has_offset"].flag() : file.has("offset");
+  return structure;
+}
+
+Model read_model_text(std::string_view text, std::string_view source) {
+  try {
+    const Json document = parse_json(text);
+    const JsonField file(document);
+    return read_model(file.has("model") ? file["model"] : file);
+  } catch (const InputError& error) {
+    refuse("cannot read {} as a model: {}", source, error.what());
+  }
+}
+
+}  // namespace
+
+Json model_json(const Model& model) {
+  return {{"format_version", kModelFormatVersion},
+          {"states", model.states},
+          {"inputs", model.inputs},
+          {"lags", model.structure.lags},
+          {"input_lags", model.structure.input_lags},
+          {"delay", model.structure.delay},
+          {"has_offset", model.structure.offset},
+          {"A", json_rows(model.A)},
+          {"B", json_rows(model.B)},
+          {"offset", json_list(model.offset)},
+          {"time", clock_json(model.clock)}};
+}
+
+Model read_model(const JsonField& file) {
+  const Index version = file["format_version"].integer(1, std::numeric_limits<int>::max());
+  require(version <= kModelFormatVersion,
+          "it has format version {}, and this robsid reads up to {}; a newer robsid is needed",
+          version, kModelFormatVersion);
+  Model model;
+  model.states = file["states"].texts();
+  if (file.has("inputs")) model.inputs = file["inputs"].texts();
+  const Index states = std::ssize(model.states);
+  const Index inputs = std::ssize(model.inputs);
+  model.structure = read_structure(file, inputs);
+  model.A = file["A"].matrix(states, states * model.structure.lags);
+  model.B = inputs > 0 || file.has("B")
+                ? file["B"].matrix(states, inputs * model.structure.input_lags)
+                : Matrix(states, 0);
+  model.offset = file.has("offset") ? file["offset"].vector(states) : Vector::Zero(states);
+  if (file.has("time")) model.clock = read_clock(file["time"]);
+  require_valid(model);
+  return model;
+}
+
+std::string to_json(const Model& model) {
+  require_valid(model);
+  return dump_json(model_json(model));
+}
+
+Model model_from_json(std::string_view text) { return read_model_text(text, "the text"); }
+
+void save(const Model& model, const std::filesystem::path& path) {
+  write_file(path, to_json(model));
+}
+
+Model load_model(const std::filesystem::path& path) {
+  return read_model_text(read_file(path), '"' + path.string() + '"');
+}
+
+}  // namespace robsid
