@@ -1,0 +1,34 @@
+#pragma once
+
+// What every binding file needs. The converters must be the same in all of them.
+#include <nanobind/eigen/dense.h>
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include "matrix_view.hpp"
+#include "robsid/types.hpp"
+
+namespace robsid::python {
+
+namespace nb = nanobind;
+using nb::literals::operator""_a;
+
+/// Releases the GIL for the length of a bound function.
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+/// The Progress for a call made without the GIL: it stops the call when a signal handler raises,
+/// as Ctrl-C's does, and Python then sees that exception.
+Progress interruptible();
+
+void bind_errors();
+void bind_dataset(nb::module_& module);
+void bind_model(nb::module_& module);
+void bind_regress(nb::module_& module);
+void bind_fit(nb::module_& module);
+
+}  // namespace robsid::python

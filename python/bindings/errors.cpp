@@ -1,0 +1,45 @@
+#include "robsid/errors.hpp"
+
+#include <system_error>
+
+#include "bindings.hpp"
+#include "robsid/files.hpp"
+
+namespace robsid::python {
+namespace {
+
+/// Sets the exception of robsid._errors that is called `name`.
+void set_python_error(const char* name, const std::exception& error) {
+  const nb::object type = nb::module_::import_("robsid._errors").attr(name);
+  // A message may quote bytes of a damaged file.
+  const nb::object message = nb::bytes(error.what()).attr("decode")("utf-8", "replace");
+  PyErr_SetObject(type.ptr(), message.ptr());
+}
+
+void translate_exception(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Cancelled&) {
+    if (PyErr_Occurred() == nullptr) PyErr_SetNone(PyExc_KeyboardInterrupt);
+  } catch (const FileError& error) {
+    errno = error.code().value();
+    PyErr_SetFromErrnoWithFilename(PyExc_OSError, error.path().c_str());
+  } catch (const std::system_error& error) {
+    PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.code().value(), error.what()).ptr());
+  } catch (const InputError& error) {
+    set_python_error("InputError", error);
+  }
+}
+
+}  // namespace
+
+Progress interruptible() {
+  return [](std::string_view /*stage*/, double /*done*/) {
+    const nb::gil_scoped_acquire gil;
+    return PyErr_Occurred() == nullptr && PyErr_CheckSignals() == 0;
+  };
+}
+
+void bind_errors() { nb::register_exception_translator(translate_exception); }
+
+}  // namespace robsid::python

@@ -1,0 +1,12 @@
+#include "bindings.hpp"
+#include "robsid/version.hpp"
+
+NB_MODULE(_core, module) {
+  using namespace robsid::python;
+  module.def("version", &robsid::version);
+  bind_errors();
+  bind_dataset(module);
+  bind_model(module);
+  bind_regress(module);
+  bind_fit(module);
+}

@@ -1,0 +1,190 @@
+"""From a log to a model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+from . import _core
+from ._arrays import Floats, as_count, as_counts, as_threads, read_only
+from ._dataset import Dataset, Notice, as_dataset, as_notices
+from ._errors import ConvergenceError
+from ._model import Model
+
+
+class Fit:
+    """The result of `fit`: a model, and what it says about each step of the log.
+
+    Whatever is reported per step has one entry per row of the log, for the step that ends at that
+    row, and is a list if the log was a list of runs. A fit keeps its own copy of the log.
+    """
+
+    def __init__(self, core: _core.Fit, dataset: Dataset, options: _core.FitOptions) -> None:
+        self._core = core
+        self._dataset = dataset
+        self._options = options
+
+    @cached_property
+    def model(self) -> Model:
+        """The model, without the log."""
+        return Model._wrap(self._core.model)
+
+    @property
+    def A(self) -> Floats:
+        """``[A1 .. Ak]``, n by n times the lags, newest first."""
+        return self.model.A
+
+    @property
+    def B(self) -> Floats:
+        """``[B1 .. Bk]``, n by m times the input lags, newest first; n by 0 without inputs."""
+        return self.model.B
+
+    @property
+    def offset(self) -> Floats:
+        """The constant per state; zero if none was fitted."""
+        return self.model.offset
+
+    @property
+    def states(self) -> list[str]:
+        """The names of the states."""
+        return self.model.states
+
+    @property
+    def inputs(self) -> list[str]:
+        """The names of the inputs."""
+        return self.model.inputs
+
+    @property
+    def method(self) -> str:
+        """The method that made the fit."""
+        return self._core.method
+
+    @property
+    def status(self) -> str:
+        """Either "optimal" (proven) or "converged", unless the fit is a `ConvergenceError`'s."""
+        return self._core.status
+
+    @property
+    def objective(self) -> float:
+        """The method's loss."""
+        return self._core.objective
+
+    @property
+    def lower_bound(self) -> float:
+        """No model of this structure has a smaller loss than this."""
+        return self._core.lower_bound
+
+    @property
+    def iterations(self) -> int:
+        """How many iterations the method took."""
+        return self._core.iterations
+
+    @property
+    def steps(self) -> int:
+        """How many steps cross no missing value, gap in time or seam between runs."""
+        return self._core.steps
+
+    @property
+    def missing_steps(self) -> int:
+        """How many steps a missing value made unusable."""
+        return self._core.missing_steps
+
+    @property
+    def notices(self) -> list[Notice]:
+        """What to know about the log and the fit, such as a constant or collinear column."""
+        return as_notices(self._core.notices)
+
+    @cached_property
+    def disturbances(self) -> Floats | list[Floats]:
+        """The estimated d per row, T by n; NaN where no usable step ends."""
+        values = _core.disturbances(self._core, self._options.threads)
+        return self._dataset._per_run(read_only(values))
+
+    def __repr__(self) -> str:
+        return (
+            f"Fit(method={self.method!r}, status={self.status!r}, steps={self.steps}, "
+            f"model={self.model})"
+        )
+
+
+def fit(
+    x: Any,
+    *,
+    u: Any = None,
+    states: Sequence[str] | None = None,
+    inputs: Sequence[str] | None = None,
+    method: Literal["sum-of-norms", "l1", "least-squares"] = "sum-of-norms",
+    lags: int = 1,
+    input_lags: int | None = None,
+    delay: int | Sequence[int] | None = None,
+    offset: bool = True,
+    tolerance: float = _core.TOLERANCE,
+    max_iterations: int = _core.MAX_ITERATIONS,
+    threads: int | None = None,
+) -> Fit:
+    """Identify ``x[t+1] = A x[t] + B u[t] + offset + d[t]``, although some steps were hit.
+
+    Parameters
+    ----------
+    x : array_like or list of array_like
+        The states, T by n with time along the rows, or a list of such runs. NaN is missing.
+    u : array_like or list of array_like, optional
+        The inputs, with T or T - 1 rows; flat for a single input.
+    states, inputs : sequence of str, optional
+        The names of the columns.
+    method : {"sum-of-norms", "l1", "least-squares"}
+        What to minimise: the norms of the disturbances, their absolute entries, or their squares.
+    lags : int
+        How many past states predict the next.
+    input_lags : int, optional
+        How many past inputs do; by default `lags`.
+    delay : int or sequence of int, optional
+        Steps of dead time, for all inputs or for each.
+    offset : bool
+        Whether to fit a constant.
+    tolerance : float
+        The duality gap that the convex methods prove, as a share of the objective.
+    max_iterations : int
+        When they give up.
+    threads : int, optional
+        By default all cores. The result does not depend on it.
+
+    Returns
+    -------
+    Fit
+
+    Raises
+    ------
+    InputError
+        If the data or an option cannot be used.
+    ConvergenceError
+        If the method stopped short of its answer.
+
+    Examples
+    --------
+    >>> x = [64.0, 32, 16, 8, 4, 52, 26, 13]  # halves at each step but one
+    >>> robsid.fit(x, method="sum-of-norms", offset=False).A.round(6)
+    array([[0.5]])
+    """
+    thread_count = as_threads(threads)
+    options = _core.FitOptions(
+        method,
+        as_count(lags, "lags"),
+        None if input_lags is None else as_count(input_lags, "input_lags"),
+        as_counts(delay, "delay"),
+        bool(offset),
+        tolerance,
+        as_count(max_iterations, "max_iterations"),
+        thread_count,
+    )
+    dataset = as_dataset(x, u, states, inputs, threads=thread_count)
+    result = Fit(_core.fit(dataset._core, options), dataset, options)
+    if not result._core.converged:
+        error = ConvergenceError(
+            f"the fit did not converge ({result.status} after {result.iterations} iterations): its "
+            f"loss is {result.objective:.9g}, and the least may be {result.lower_bound:.9g}"
+        )
+        error.fit = result
+        raise error
+    return result

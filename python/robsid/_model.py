@@ -1,0 +1,174 @@
+"""The identified model and its file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arrays import (
+    Floats,
+    as_count,
+    as_counts,
+    as_floats,
+    as_names,
+    as_table,
+    as_vector,
+    read_only,
+)
+
+
+class Model:
+    """The system ``x[t+1] = A x[t] + B u[t] + offset + d[t]``, in the log's units.
+
+    A model comes from `fit`, from `load` or from known matrices. It is unchangeable and holds no
+    part of a log.
+
+    Parameters
+    ----------
+    A : array_like
+        n by n or, with k lags, ``[A1 .. Ak]``, newest first.
+    B : array_like, optional
+        n by m, or ``[B1 .. Bk]``.
+    offset : array_like, optional
+        A constant per state.
+    states, inputs : sequence of str, optional
+        Names; by default x1, x2, ... and u1, u2, ...
+    input_lags : int, optional
+        The blocks of `B`; by default what `inputs` implies, or else the lags of `A`.
+    delay : int or sequence of int, optional
+        Steps of dead time, for all inputs or for each.
+    sample_time : float, optional
+        The time between two rows.
+
+    Examples
+    --------
+    >>> robsid.Model([[0.9]], [[0.5]], states=["level"], inputs=["pump"])
+    Model(states=['level'], inputs=['pump'], lags=1)
+    """
+
+    def __init__(
+        self,
+        A: ArrayLike,
+        B: ArrayLike | None = None,
+        offset: ArrayLike | None = None,
+        *,
+        states: Sequence[str] | None = None,
+        inputs: Sequence[str] | None = None,
+        input_lags: int | None = None,
+        delay: int | Sequence[int] | None = None,
+        sample_time: float | None = None,
+    ) -> None:
+        self._core = _core.make_model(
+            as_table(np.atleast_2d(as_floats(A, "A")), "A"),
+            np.empty((0, 0)) if B is None else as_table(np.atleast_1d(as_floats(B, "B")), "B"),
+            np.empty(0) if offset is None else as_vector(np.atleast_1d(offset), "offset"),
+            as_names(states),
+            as_names(inputs),
+            None if input_lags is None else as_count(input_lags, "input_lags"),
+            as_counts(delay, "delay"),
+            sample_time,
+        )
+
+    @classmethod
+    def _wrap(cls, core: _core.Model) -> Model:
+        model = cls.__new__(cls)
+        model._core = core
+        return model
+
+    @property
+    def A(self) -> Floats:
+        """``[A1 .. Ak]``, n by n times `lags`, newest first."""
+        return read_only(self._core.A)
+
+    @property
+    def B(self) -> Floats:
+        """``[B1 .. Bk]``, n by m times `input_lags`, newest first; n by 0 without inputs."""
+        return read_only(self._core.B)
+
+    @property
+    def offset(self) -> Floats:
+        """The constant per state; zero if none was fitted."""
+        return read_only(self._core.offset)
+
+    @property
+    def states(self) -> list[str]:
+        """The names of the states."""
+        return self._core.states
+
+    @property
+    def inputs(self) -> list[str]:
+        """The names of the inputs."""
+        return self._core.inputs
+
+    @property
+    def lags(self) -> int:
+        """How many past states predict the next."""
+        return self._core.structure.lags
+
+    @property
+    def input_lags(self) -> int:
+        """How many past inputs predict the next state."""
+        return self._core.structure.input_lags
+
+    @property
+    def delay(self) -> list[int]:
+        """The dead time of each input, in steps."""
+        return self._core.structure.delay
+
+    @property
+    def sample_time(self) -> float | None:
+        """The time between two rows, or None if the log had no time column."""
+        return self._core.sample_time
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file. It appears whole or not at all.
+
+        Parameters
+        ----------
+        path : str or path
+            Where to write; an existing file is replaced.
+        """
+        self._core.save(path)
+
+    def to_json(self) -> str:
+        """Return the text of the model file."""
+        return self._core.to_json()
+
+    @classmethod
+    def from_json(cls, text: str) -> Model:
+        """Read the text of a model file.
+
+        Parameters
+        ----------
+        text : str
+            What `to_json` returned.
+        """
+        return cls._wrap(_core.model_from_json(text))
+
+    def __reduce__(self) -> tuple[Callable[[str], Model], tuple[str]]:
+        return Model.from_json, (self.to_json(),)
+
+    def __repr__(self) -> str:
+        return f"Model(states={self.states}, inputs={self.inputs}, lags={self.lags})"
+
+
+def load(path: str | os.PathLike[str]) -> Model:
+    """Read a model file.
+
+    Parameters
+    ----------
+    path : str or path
+        A file from `Model.save` or ``robsid fit -o``.
+
+    Raises
+    ------
+    InputError
+        If the file is damaged or comes from a newer robsid.
+    OSError
+        If it cannot be opened.
+    """
+    return Model._wrap(_core.load_model(path))
