@@ -11,9 +11,11 @@ namespace robsid {
 namespace {
 
 Json clock_json(const Clock& clock) {
-  return {{"column", clock.column},
-          {"format", clock.format},
-          {"sample_time", json_or_null(clock.sample_time)}};
+  Json time = {{"column", clock.column},
+               {"format", clock.format},
+               {"sample_time", json_or_null(clock.sample_time)}};
+  if (clock.window) time["window"] = {clock.window->shortest, clock.window->longest};
+  return time;
 }
 
 Clock read_clock(const JsonField& field) {
@@ -21,6 +23,10 @@ Clock read_clock(const JsonField& field) {
   if (field.has("column")) clock.column = field["column"].text();
   if (field.has("format")) clock.format = field["format"].text();
   if (field.has("sample_time")) clock.sample_time = field["sample_time"].number();
+  if (field.has("window")) {
+    const Vector bounds = field["window"].vector(2);
+    clock.window = {bounds[0], bounds[1]};
+  }
   return clock;
 }
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "command.hpp"
+#include "robsid/fit.hpp"
+#include "robsid/log.hpp"
+
+namespace robsid::cli {
+
+/// What every command that fits a model to logs asks for.
+struct FitFlags {
+  std::vector<std::string> logs{};
+  LogOptions log{};
+  FitOptions fit{};
+  std::string method{to_string(FitOptions().method)};
+  bool no_offset = false;
+};
+
+/// Adds the logs, the method, the model's structure and the flags of add_log_flags().
+void add_fit_flags(std::vector<Flag>& flags, FitFlags& given);
+
+/// Throws InputError if the method is unknown.
+FitOptions fit_options(const FitFlags& given, Session& session);
+
+/// Reads the logs, fits them, and prints the notices of both.
+Fit fit_logs(const FitFlags& given, Session& session);
+
+}  // namespace robsid::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "robsid/dataset.hpp"
+#include "robsid/fit.hpp"
+
+namespace robsid {
+
+/// The roles of a log's columns and its size, a line each.
+std::string summary(const Dataset& dataset);
+
+/// A fit for people: the roles, how the method ended, the matrices with their names, and the steps
+/// with the largest disturbances at the log's own times. It leaves the notices out.
+std::string summary(const Fit& fit, int threads = 0);
+
+/// A fit for programs: one object, whose "model" is the model file. Rows count from 0.
+std::string to_json(const Fit& fit, int threads = 0);
+
+}  // namespace robsid
