@@ -12,6 +12,10 @@ inline constexpr Index kMaxLags = 1'000;
 inline constexpr Index kMaxDelay = 1'000'000;
 /// The most regressors (states times lags, plus inputs times their lags) of one fit.
 inline constexpr Index kMaxRegressors = 20'000;
+/// The most states of paper_system().
+inline constexpr Index kMaxSimulatedStates = 1'000;
+/// The most values (steps times columns) of one simulation, which is held in memory.
+inline constexpr Index kMaxSimulatedValues = 500'000'000;
 /// The most threads of one call.
 inline constexpr int kMaxThreads = 1'024;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 // The whole public interface.
+#include "robsid/csv.hpp"
 #include "robsid/dataset.hpp"
 #include "robsid/errors.hpp"
 #include "robsid/files.hpp"
@@ -11,5 +12,6 @@
 #include "robsid/model_file.hpp"
 #include "robsid/regress.hpp"
 #include "robsid/row_reader.hpp"
+#include "robsid/simulate.hpp"
 #include "robsid/summary.hpp"
 #include "robsid/version.hpp"

@@ -30,5 +30,6 @@ void bind_dataset(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_regress(nb::module_& module);
 void bind_fit(nb::module_& module);
+void bind_simulate(nb::module_& module);
 
 }  // namespace robsid::python

@@ -9,4 +9,5 @@ NB_MODULE(_core, module) {
   bind_model(module);
   bind_regress(module);
   bind_fit(module);
+  bind_simulate(module);
 }

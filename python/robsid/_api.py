@@ -6,6 +6,7 @@ from ._errors import ConvergenceError, ConvergenceWarning, InputError
 from ._fit import Fit, fit
 from ._model import Model, load
 from ._regress import Regression, regress
+from ._simulate import Simulation, paper_system, simulate
 
 __version__ = _core.version()
 
@@ -18,8 +19,11 @@ __all__ = [
     "Model",
     "Notice",
     "Regression",
+    "Simulation",
     "__version__",
     "fit",
     "load",
+    "paper_system",
     "regress",
+    "simulate",
 ]

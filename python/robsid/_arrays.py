@@ -79,6 +79,13 @@ def as_threads(threads: int | None) -> int:
     return 0 if threads is None else as_count(threads, "threads")
 
 
+def as_seed(seed: int) -> int:
+    """Return a seed that the library can take."""
+    if not isinstance(seed, int | np.integer) or not 0 <= int(seed) < 2**64:
+        raise InputError(f"seed is {seed!r}, but must be a whole number from 0 to 2**64 - 1")
+    return int(seed)
+
+
 def read_only(array: Array) -> Array:
     """Protect a result that is computed once and then handed out again."""
     array.flags.writeable = False
