@@ -72,6 +72,13 @@ std::optional<Matrix> ridged_cholesky(const Matrix& matrix) {
   return factor;
 }
 
+std::optional<Matrix> ridged_inverse(const Matrix& matrix) {
+  const std::optional<Matrix> factor = ridged_cholesky(matrix);
+  if (!factor) return std::nullopt;
+  const Matrix root = invert_lower(*factor);
+  return transposed_times(root, root);
+}
+
 Matrix cholesky_solve(const Matrix& factor, Matrix b) {
   const Index size = factor.rows();
   for (Index row = 0; row < b.rows() && size > 0; ++row) {

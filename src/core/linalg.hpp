@@ -30,6 +30,9 @@ std::optional<Matrix> cholesky(Matrix matrix);
 /// the least share (1e-14, 1e-12, ...) that does not. Empty only if the matrix is not finite.
 std::optional<Matrix> ridged_cholesky(const Matrix& matrix);
 
+/// The inverse of a symmetric matrix, through ridged_cholesky().
+std::optional<Matrix> ridged_inverse(const Matrix& matrix);
+
 /// Solves x L L' = b for each row of b.
 Matrix cholesky_solve(const Matrix& factor, Matrix b);
 

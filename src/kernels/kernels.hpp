@@ -25,6 +25,12 @@ struct NormSums {
   double squares = 0;   ///< |r|^2
 };
 
+struct TrimmedSums {
+  double norms = 0;    ///< |r| over all steps
+  double count = 0;    ///< the steps inside the limit
+  double squares = 0;  ///< |r|^2 over those
+};
+
 /// Matrices are row-major and dense. `out` may be one of the operands unless it is a product's.
 struct Kernels {
   const char* name;
@@ -61,6 +67,8 @@ struct Kernels {
 
   /// weights[t] = 1 / omega from the `squares` |r|^2, for t < count, which may be any.
   NormSums (*reweigh)(double* weights, const double* squares, double smoothing, Size count);
+  /// inside[t] = 1 where squares[t] <= limit and t < count, else 0, for t < width.
+  TrimmedSums (*trim)(double* inside, const double* squares, double limit, Size count, Size width);
 };
 
 /// The fastest kernels that this processor can run.

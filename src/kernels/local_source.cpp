@@ -63,8 +63,8 @@ class LocalSource::Reader final : public BlockReader {
     constexpr Index kBlocksPerPoll = 32;
     if (block % kBlocksPerPoll == 0) context_.poll();
     const Range steps{block * kBlock, std::min(raw_.steps, (block + 1) * kBlock)};
-    const bool plain =
-        frame_.centre.size() + frame_.scale.size() == 0 && !frame_.basis && !frame_.target;
+    const bool plain = frame_.centre.size() + frame_.scale.size() == 0 && !frame_.regressors &&
+                       !frame_.basis && !frame_.target;
     const double* panel = plain ? source_.stored(block) : nullptr;
     if (panel == nullptr) {
       fill({&steps, 1}, panel_.data());
@@ -76,11 +76,12 @@ class LocalSource::Reader final : public BlockReader {
   /// Writes `pieces`, at most kBlock steps in all, as one block.
   void fill(std::span<const Range> pieces, double* out) {
     const Index p = raw_.regressors;
+    const Index shown = frame_.basis ? frame_.basis->cols() : shape_.regressors;
     double* z = frame_.basis ? panel_.line(shape_.regressors + shape_.targets + 1) : out;
     double* y = out + shape_.regressors * kBlock;
     Index count = 0;
     for (const Range& steps : pieces) {
-      pack(steps, {0, p}, z + count);
+      pack_regressors(steps, z + count);
       if (frame_.target) {
         pack(steps, {p + *frame_.target, p + *frame_.target + 1}, y + count);
         pack(steps, {columns_ - 1, columns_}, y + kBlock + count);
@@ -91,17 +92,30 @@ class LocalSource::Reader final : public BlockReader {
     }
     const Index width = padded_width(count);
     if (width > count) {
-      for (Index j = 0; j < p; ++j) std::fill(z + j * kBlock + count, z + j * kBlock + width, 0.0);
+      for (Index j = 0; j < shown; ++j)
+        std::fill(z + j * kBlock + count, z + j * kBlock + width, 0.0);
       for (Index j = 0; j <= shape_.targets; ++j) {
         std::fill(y + j * kBlock + count, y + j * kBlock + width, 0.0);
       }
     }
-    if (frame_.basis) kernels().multiply(out, frame_.basis->data(), shape_.regressors, z, p, width);
+    if (frame_.basis)
+      kernels().multiply(out, frame_.basis->data(), shape_.regressors, z, shown, width);
   }
 
  private:
   void pack(Range steps, Range columns, double* out) const {
     source_.pack(steps, columns, &centre_[columns.begin], &scale_[columns.begin], out);
+  }
+
+  void pack_regressors(Range steps, double* out) const {
+    if (!frame_.regressors) {
+      pack(steps, {0, raw_.regressors}, out);
+      return;
+    }
+    for (const Range& columns : *frame_.regressors) {
+      pack(steps, columns, out);
+      out += columns.size() * kBlock;
+    }
   }
 
   const LocalSource& source_;
@@ -148,7 +162,7 @@ StepTable LocalSource::select(std::span<const Range> steps, const Frame& frame,
   first_piece.push_back(std::ssize(pieces));
 
   const Index last = selected.regressors - 1;
-  StepTable table(selected, has_intercept() && !frame.basis &&
+  StepTable table(selected, has_intercept() && !frame.regressors && !frame.basis &&
                                 (frame.centre.size() == 0 || frame.centre[last] == 0) &&
                                 (frame.scale.size() == 0 || frame.scale[last] == 1));
   sweep(table.blocks(), stretch_count(selected, 0), context, [&](Index, Range blocks) {

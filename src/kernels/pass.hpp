@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "kernels/panel.hpp"
@@ -40,6 +41,18 @@ struct Totals {
 
   /// Takes in the totals of the stretch that follows.
   void merge(const Totals& later);
+};
+
+/// Hands out consecutive parts of a list of sums, so that a pass and the code that reads its
+/// totals can share one layout.
+template <class Value>
+class Parts {
+ public:
+  explicit Parts(Value* sums) : next_(sums) {}
+  Value* take(Index size) { return std::exchange(next_, next_ + size); }
+
+ private:
+  Value* next_;
 };
 
 /// One sweep over all steps. It holds plain parameters and is run on several stretches at once.

@@ -2,6 +2,14 @@
 
 namespace robsid {
 
+Shape Frame::apply(Shape shape) const {
+  if (regressors) {
+    shape.regressors = 0;
+    for (const Range& shown : *regressors) shape.regressors += shown.size();
+  }
+  return {shape.steps, basis ? basis->rows() : shape.regressors, target ? 1 : shape.targets};
+}
+
 std::vector<Range> spread_steps(Index steps, Index wanted, Index stretch) {
   const Index count = (wanted + stretch - 1) / stretch;
   if (count * stretch >= steps) return {{0, steps}};

@@ -19,14 +19,14 @@ struct Frame {
   /// Each column, regressors first and then targets, becomes (value - centre) * scale.
   Vector centre{};
   Vector scale{};
-  /// The regressors then become basis * z.
+  /// Shows these regressors alone.
+  std::optional<std::vector<Range>> regressors{};
+  /// The regressors that are shown then become basis * z.
   std::optional<Matrix> basis{};
   /// Shows this target alone.
   std::optional<Index> target{};
 
-  [[nodiscard]] Shape apply(Shape shape) const {
-    return {shape.steps, basis ? basis->rows() : shape.regressors, target ? 1 : shape.targets};
-  }
+  [[nodiscard]] Shape apply(Shape shape) const;
 };
 
 /// The steps of a regression, numbered from zero. Every value is finite.

@@ -96,4 +96,21 @@ inline NormSums reweigh(double* weights, const double* squares, double smoothing
   return {norms, smoothed, weight_sum, aligned, square_sum};
 }
 
+inline TrimmedSums trim(double* inside, const double* squares, double limit, Size count,
+                        Size width) {
+  double norms = 0;
+  double kept = 0;
+  double kept_squares = 0;
+#pragma omp simd reduction(+ : norms, kept, kept_squares)
+  for (Size t = 0; t < count; ++t) {
+    const double weight = squares[t] <= limit ? 1 : 0;
+    inside[t] = weight;
+    norms += __builtin_sqrt(squares[t]);
+    kept += weight;
+    kept_squares += weight * squares[t];
+  }
+  for (Size t = count; t < width; ++t) inside[t] = 0;
+  return {norms, kept, kept_squares};
+}
+
 }  // namespace robsid::ROBSID_ISA

@@ -23,6 +23,7 @@ const Kernels kKernels{
     .absolute_sums = absolute_sums,
     .largest = largest,
     .reweigh = reweigh,
+    .trim = trim,
 };
 
 }  // namespace robsid::ROBSID_ISA

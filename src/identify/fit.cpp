@@ -1,0 +1,66 @@
+#include "robsid/fit.hpp"
+
+#include <array>
+#include <utility>
+
+#include "core/require.hpp"
+#include "identify/redundancy.hpp"
+#include "identify/structure.hpp"
+#include "kernels/signal_source.hpp"
+#include "solve/solve.hpp"
+
+namespace robsid {
+namespace {
+
+constexpr std::array<std::pair<Method, std::string_view>, 3> kMethodNames{{
+    {Method::kSumOfNorms, "sum-of-norms"},
+    {Method::kL1, "l1"},
+    {Method::kLeastSquares, "least-squares"},
+}};
+
+Regression run_method(const Source& source, const FitOptions& options, Context& context) {
+  if (options.method == Method::kLeastSquares) return least_squares(source, context);
+  const Loss loss = options.method == Method::kL1 ? Loss::kL1 : Loss::kSumOfNorms;
+  return minimise(source, loss, options.stopping, context);
+}
+
+}  // namespace
+
+std::string_view to_string(Method method) {
+  for (const auto& [known, name] : kMethodNames) {
+    if (known == method) return name;
+  }
+  return {};
+}
+
+Method parse_method(std::string_view name) {
+  std::string names;
+  for (const auto& [method, known] : kMethodNames) {
+    if (known == name) return method;
+    names.append(names.empty() ? "" : ", ").append(known);
+  }
+  refuse("method is \"{}\", but must be one of {}", name, names);
+}
+
+Fit fit(const Dataset& dataset, const FitOptions& options) {
+  Context context(options.threads, options.progress);
+  const Structure structure = checked_structure(dataset, options);
+  UsableSteps steps = usable_steps(dataset, structure);
+  require_enough_steps(dataset, structure, steps);
+  const SignalSource source(dataset, structure, std::move(steps.rows));
+  const Regression solution = run_method(source, options, context);
+
+  Fit result{.model = make_model(dataset, structure, solution.coef),
+             .method = options.method,
+             .status = solution.status,
+             .objective = solution.objective,
+             .lower_bound = solution.lower_bound,
+             .iterations = solution.iterations,
+             .steps = steps.count,
+             .missing_steps = steps.missing,
+             .dataset = dataset};
+  result.notices = redundancy_notices(result.model, solution.redundant);
+  return result;
+}
+
+}  // namespace robsid

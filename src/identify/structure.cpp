@@ -1,0 +1,76 @@
+#include "identify/structure.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/require.hpp"
+#include "robsid/limits.hpp"
+
+namespace robsid {
+namespace {
+
+Index regressor_count(const Dataset& dataset, const Structure& structure) {
+  return std::ssize(dataset.states) * structure.lags +
+         std::ssize(dataset.inputs) * structure.input_lags + (structure.offset ? 1 : 0);
+}
+
+std::string missing_values_hint(const Dataset& dataset, Index lost) {
+  Index worst = 0;
+  Index most = -1;
+  for (Index col = 0; col < dataset.signals.cols(); ++col) {
+    const Index count = std::ranges::count_if(dataset.signals.column(col),
+                                              [](double value) { return !std::isfinite(value); });
+    if (count > most) std::tie(worst, most) = std::pair(col, count);
+  }
+  const Index states = std::ssize(dataset.states);
+  return fmt::format("; missing values took {} steps, and \"{}\" has the most ({})", lost,
+                     worst < states ? dataset.states[worst] : dataset.inputs[worst - states], most);
+}
+
+}  // namespace
+
+Structure checked_structure(const Dataset& dataset, const FitOptions& options) {
+  const Index inputs = std::ssize(dataset.inputs);
+  require(!dataset.states.empty() && std::ssize(dataset.states) + inputs == dataset.signals.cols(),
+          "the dataset names {} states and {} inputs, but needs a state and has {} columns",
+          dataset.states.size(), inputs, dataset.signals.cols());
+  Structure structure{options.lags, options.input_lags.value_or(options.lags), options.delay,
+                      options.offset};
+  require(structure.lags >= 1 && structure.lags <= kMaxLags, "lags is {}, but must be from 1 to {}",
+          structure.lags, kMaxLags);
+  require(structure.input_lags >= 1 && structure.input_lags <= kMaxLags,
+          "input_lags is {}, but must be from 1 to {}", structure.input_lags, kMaxLags);
+  require(structure.delay.size() <= 1 || std::ssize(structure.delay) == inputs,
+          "delay has {} entries, but there are {} inputs; give one for each, or one for all",
+          structure.delay.size(), inputs);
+  for (const Index delay : structure.delay) {
+    require(delay == 0 || inputs > 0, "delay is {}, but the log has no inputs to delay", delay);
+    require(delay >= 0 && delay <= dataset.signals.rows(),
+            "delay is {}, but must be from 0 to the log's {} rows", delay, dataset.signals.rows());
+  }
+  structure.delay.resize(inputs, structure.delay.empty() ? 0 : options.delay[0]);
+  require(regressor_count(dataset, structure) <= kMaxRegressors,
+          "these columns and lags make {} regressors, and the limit is {}",
+          regressor_count(dataset, structure), kMaxRegressors);
+  return structure;
+}
+
+void require_enough_steps(const Dataset& dataset, const Structure& structure,
+                          const UsableSteps& steps) {
+  const Index needed = regressor_count(dataset, structure) + 1;
+  if (steps.count >= needed) return;
+  std::string hint;
+  if (dataset.signals.cols() > dataset.signals.rows()) {
+    hint = fmt::format("; rows are time, so with {} rows of {} columns the data may be transposed",
+                       dataset.signals.rows(), dataset.signals.cols());
+  } else if (steps.missing > 0) {
+    hint = missing_values_hint(dataset, steps.missing);
+  } else if (!dataset.time.gaps.empty()) {
+    hint = fmt::format("; no step crosses one of the {} gaps in time", dataset.time.gaps.size());
+  }
+  refuse(
+      "the log has {} usable steps, but {} states and {} inputs with lags = {} need at least {}{}",
+      steps.count, dataset.states.size(), dataset.inputs.size(), structure.lags, needed, hint);
+}
+
+}  // namespace robsid

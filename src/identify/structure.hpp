@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/steps.hpp"
+#include "robsid/fit.hpp"
+
+namespace robsid {
+
+/// The structure that the options ask for. Throws InputError if one is out of range.
+Structure checked_structure(const Dataset& dataset, const FitOptions& options);
+
+/// Throws InputError, naming the cause, if the steps are too few to tell a fit from interpolation.
+void require_enough_steps(const Dataset& dataset, const Structure& structure,
+                          const UsableSteps& steps);
+
+}  // namespace robsid

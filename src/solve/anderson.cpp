@@ -1,0 +1,48 @@
+#include "solve/anderson.hpp"
+
+#include <utility>
+
+#include "core/linalg.hpp"
+
+namespace robsid {
+namespace {
+
+constexpr Index kAndersonMemory = 6;
+
+}  // namespace
+
+void Anderson::set_preconditioner(Matrix inverse_curvature) {
+  preconditioner_ = std::move(inverse_curvature);
+  for (Index entry = 0; entry < std::ssize(history_); ++entry) record_products(entry);
+}
+
+void Anderson::record_products(Index entry) {
+  Entry& latest = history_[entry];
+  latest.step = times(latest.pull, preconditioner_);
+  products_.resize(kAndersonMemory, kAndersonMemory);
+  for (Index j = 0; j <= entry; ++j) products_(entry, j) = inner(latest.pull, history_[j].step);
+  // Keeps the mixture bounded when the steps are dependent.
+  products_(entry, entry) *= 1 + 1e-8;
+}
+
+Matrix Anderson::advance(const Matrix& coef, const Matrix& pull) {
+  if (std::ssize(history_) == kAndersonMemory) {
+    history_.pop_front();
+    for (Index i = 1; i < kAndersonMemory; ++i)
+      products_.row(i - 1).head(i) = products_.row(i).segment(1, i);
+  }
+  history_.push_back({coef, pull, {}});
+  const Index size = std::ssize(history_);
+  record_products(size - 1);
+
+  const std::optional<Matrix> factor = cholesky(products_.topLeftCorner(size, size));
+  if (!factor) return coef + plain_step();
+  Matrix shares = cholesky_solve(*factor, Matrix::Ones(1, size));
+  shares /= shares.sum();
+  Matrix move = Matrix::Zero(coef.rows(), coef.cols());
+  for (Index k = 0; k < size; ++k)
+    move += shares(0, k) * (history_[k].coef - coef + history_[k].step);
+  return coef + move;
+}
+
+}  // namespace robsid

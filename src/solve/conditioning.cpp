@@ -1,0 +1,158 @@
+#include "solve/conditioning.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "core/linalg.hpp"
+#include "solve/moments.hpp"
+
+namespace robsid {
+namespace {
+
+// A Gram matrix resolves a share of a column's squares down to about this.
+constexpr double kResolvedShare = 1e-10;
+// A combination this much smaller than its terms is rounding error.
+constexpr double kRoundingShare = 4e-14;
+
+Matrix pick_rows(const Matrix& matrix, const std::vector<Index>& rows) {
+  return matrix(rows, Eigen::seqN(0, matrix.cols()));
+}
+
+Matrix pick_columns(const Matrix& matrix, const std::vector<Index>& columns) {
+  return matrix(Eigen::seqN(0, matrix.rows()), columns);
+}
+
+/// Fills in what follows from the moments, if their Gram matrix is well enough conditioned.
+bool accept_moments(const Moments& moments, Conditioning& result) {
+  const std::optional<Matrix> factor = cholesky(moments.gram);
+  if (!factor) return false;
+  result.whitener = invert_lower(*factor);
+  result.inflation = result.whitener.colwise().squaredNorm().dot(moments.gram.diagonal());
+  result.least_squares = times(times_transposed(moments.cross, result.whitener), result.whitener);
+  return result.inflation * kResolvedShare < 1;
+}
+
+/// Gram-Schmidt in rounds. What one Gram matrix cannot resolve is subtracted from the data, and
+/// the remainder is measured afresh in the next round.
+class Orthogonaliser {
+ public:
+  /// `sizes` are the norms of the regressors before centring, which set their rounding errors.
+  Orthogonaliser(Vector sizes, bool has_intercept)
+      : sizes_(std::move(sizes)), has_intercept_(has_intercept), columns_(sizes_.size()) {
+    std::iota(columns_.begin(), columns_.end(), 0);
+    if (has_intercept) std::ranges::rotate(columns_, columns_.end() - 1);
+    basis_ = pick_rows(Matrix::Identity(sizes_.size(), sizes_.size()), columns_);
+  }
+
+  [[nodiscard]] const Matrix& basis() const { return basis_; }
+  [[nodiscard]] const std::vector<Index>& columns() const { return columns_; }
+  [[nodiscard]] const std::vector<Redundancy>& redundant() const { return redundant_; }
+
+  /// Takes the Gram matrix of basis() * z. Returns whether every direction is now settled.
+  bool refine(const Matrix& gram) {
+    const Index size = gram.rows();
+    Matrix factor = Matrix::Identity(size, size);
+    std::vector<Index> kept;
+    bool settled = true;
+    for (Index j = 0; j < size; ++j) {
+      if (is_rounding(j, gram(j, j))) continue;
+      const double pivot = gram(j, j) - factor.row(j).head(j).squaredNorm();
+      const bool resolved = pivot > kResolvedShare * gram(j, j);
+      basis_.row(j) -= times(factor.row(j).head(j), basis_.topRows(j));
+      if (resolved && is_rounding(j, pivot)) continue;
+      kept.push_back(j);
+      settled = settled && resolved;
+      if (!resolved) continue;
+      const double norm = std::sqrt(pivot);
+      basis_.row(j) /= norm;
+      for (Index i = j + 1; i < size; ++i) {
+        factor(i, j) = (gram(i, j) - factor.row(i).head(j).dot(factor.row(j).head(j))) / norm;
+      }
+    }
+    basis_ = pick_rows(basis_, kept);
+    for (Index& row : kept) row = columns_[row];
+    columns_ = kept;
+    return settled;
+  }
+
+ private:
+  /// Whether a direction with these squares is rounding error; if so, records what it combines.
+  bool is_rounding(Index row, double squares) {
+    const Vector terms = basis_.row(row).cwiseAbs().cwiseProduct(sizes_.transpose());
+    if (std::sqrt(squares) > kRoundingShare * terms.sum()) return false;
+    constexpr double kNotableShare = 1e-7;
+    Redundancy found{.column = columns_[row]};
+    const Index signals = sizes_.size() - (has_intercept_ ? 1 : 0);
+    for (Index k = 0; k < signals; ++k) {
+      if (k != found.column && terms[k] > kNotableShare * terms[found.column])
+        found.combines.push_back(k);
+    }
+    if (has_intercept_ && found.combines.empty() && sizes_[found.column] > 0)
+      found.combines = {signals};
+    redundant_.push_back(std::move(found));
+    return true;
+  }
+
+  Vector sizes_;
+  bool has_intercept_;
+  std::vector<Index> columns_;  // the regressor behind each row of the basis
+  Matrix basis_;
+  std::vector<Redundancy> redundant_;
+};
+
+std::vector<Range> as_ranges(const std::vector<Index>& ascending) {
+  std::vector<Range> ranges;
+  for (const Index index : ascending) {
+    if (ranges.empty() || ranges.back().end != index) ranges.push_back({index, index});
+    ++ranges.back().end;
+  }
+  return ranges;
+}
+
+void separate_regressors(const Source& source, const Moments& moments, const Vector& sizes,
+                         Conditioning& result, Context& context) {
+  constexpr int kMostRounds = 8;
+  Orthogonaliser directions(sizes, source.has_intercept());
+  Frame& frame = result.frame;
+  bool settled = directions.refine(moments.gram(directions.columns(), directions.columns()));
+  for (int round = 1; !settled && round < kMostRounds; ++round) {
+    frame.basis = directions.basis();
+    settled = directions.refine(measure_moments(source, frame, context).gram);
+  }
+  result.redundant = directions.redundant();
+  std::ranges::sort(result.redundant, {}, &Redundancy::column);
+
+  std::vector<Index> kept = directions.columns();
+  std::ranges::sort(kept);
+  frame.regressors = as_ranges(kept);
+  frame.basis.reset();
+  // Leaving columns out is free, where whitening costs a product per step and pass.
+  if (accept_moments({moments.gram(kept, kept), pick_columns(moments.cross, kept), {}}, result))
+    return;
+  frame.basis = pick_columns(directions.basis(), kept);
+  Moments whitened = measure_moments(source, frame, context);
+  while (!accept_moments(whitened, result))
+    whitened.gram.diagonal().array() += kResolvedShare * whitened.gram.trace();
+}
+
+}  // namespace
+
+Conditioning condition(const Source& source, Frame standard, Context& context) {
+  const auto [steps, p, n] = source.shape();
+  const Moments moments = measure_moments(source, standard, context);
+  const Vector centres = standard.centre.cwiseProduct(standard.scale).cwiseAbs();
+  const auto count = static_cast<double>(steps);
+  const Vector sizes = (moments.gram.diagonal() + count * centres.head(p).cwiseAbs2()).cwiseSqrt();
+
+  Conditioning result{.frame = std::move(standard),
+                      .absolute_sums = moments.absolute_sums + count * centres};
+  if (!accept_moments(moments, result) ||
+      kRoundingShare * result.whitener.colwise().norm().dot(sizes) >= 1) {
+    separate_regressors(source, moments, sizes, result, context);
+  }
+  return result;
+}
+
+}  // namespace robsid

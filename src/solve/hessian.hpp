@@ -1,0 +1,39 @@
+#pragma once
+
+#include "kernels/pass.hpp"
+
+namespace robsid {
+
+/// Sums D_t (x) z_t z_t' over steps, for symmetric n by n matrices D_t: the Hessian, in the
+/// row-major coefficients, of a loss whose Hessian in the residual is D_t. Both factors are
+/// symmetric, so a quarter of the entries are computed.
+class HessianSum {
+ public:
+  explicit HessianSum(const Shape& shape);
+
+  /// How many sums it needs.
+  static Index size(const Shape& shape);
+  /// The np by np matrix that the sums stand for.
+  static Matrix matrix(const double* sums, const Shape& shape);
+
+  /// The line that takes entry (i, j) of the block's D_t, for j <= i.
+  double* entry(Index i, Index j) { return entries_.line(triangle(i) + j); }
+  /// Adds the block, once all its entries are written.
+  void add(double* sums, const Block& block);
+
+ private:
+  static constexpr Index triangle(Index size) { return size * (size + 1) / 2; }
+
+  Shape shape_;
+  Panel entries_;
+  Panel products_;
+};
+
+/// What summing and factorising the Hessian costs, in gradient passes.
+double hessian_cost(const Shape& shape);
+/// Whether the Hessian takes little enough memory to be formed by choice.
+bool hessian_fits(const Shape& shape);
+/// Solves Hessian * step = pull for n by p matrices, given the Hessian's Cholesky factor.
+Matrix solve_flat(const Matrix& factor, const Matrix& pull);
+
+}  // namespace robsid

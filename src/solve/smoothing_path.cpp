@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/linalg.hpp"
+#include "solve/hessian.hpp"
+#include "solve/newton_system.hpp"
+#include "solve/stages.hpp"
+
+namespace robsid {
+namespace {
+
+class SmoothingPath {
+ public:
+  explicit SmoothingPath(Search& search)
+      : search_(search),
+        passes_per_hessian_(hessian_cost(search.shape())),
+        dense_(passes_per_hessian_ < 8) {}
+
+  void run() {
+    start();
+    while (search_.next_iteration() && factorise()) {
+      const Matrix step = solve(sums_.pull);
+      const double decrement = inner(sums_.pull, step);
+      // Near the smoothed minimum, steps move each residual by less than its omega.
+      const bool centred = decrement < 0.1 * (sums_.smoothed - sums_.norms);
+      if (centred && sums_.norms - sums_.aligned > search_.allowed_gap() / 2 &&
+          point_.smoothing > search_.least_smoothing()) {
+        smooth_less(step);
+        continue;
+      }
+      if (centred && dense_) search_.evaluate({point_.coef, point_.smoothing, step});
+      if (search_.solved() || !descend(step, decrement)) return;
+    }
+  }
+
+ private:
+  void start() {
+    point_ = {search_.coef(), search_.least_smoothing()};
+    const SmoothedSums sums = search_.evaluate(point_, {.quantile = true});
+    const auto steps = static_cast<double>(search_.shape().steps);
+    point_.smoothing = std::max(sums.lower_third / 8, search_.allowed_gap() / steps);
+    measure();
+  }
+
+  void measure() {
+    sums_ = search_.evaluate(
+        point_, {.curvature = dense_ ? Curvature::kHessian : Curvature::kMajorant, .drift = true});
+  }
+
+  bool factorise() {
+    if (switch_to_dense_ && !std::exchange(dense_, true)) measure();
+    std::optional<Matrix> factor =
+        dense_ ? ridged_cholesky(sums_.curvature) : ridged_inverse(sums_.curvature);
+    if (factor) factor_ = std::move(*factor);
+    return factor.has_value();
+  }
+
+  Matrix solve(const Matrix& wanted) {
+    if (dense_) return solve_flat(factor_, wanted);
+    constexpr double kMostPasses = 200;
+    const Effort effort{
+        .reduction = 0.01,
+        .most_passes = static_cast<int>(std::min(passes_per_hessian_, kMostPasses))};
+    NewtonStep found = solve_by_passes(search_, point_, sums_.pull, wanted, factor_, effort);
+    switch_to_dense_ = switch_to_dense_ || (!found.accurate && hessian_fits(search_.shape()));
+    return std::move(found.step);
+  }
+
+  /// Follows the tangent of the path, which is exact for residuals that end at zero.
+  void smooth_less(const Matrix& step) {
+    shrink_ = std::clamp(
+        corrections_ <= 1 ? shrink_ * shrink_ : (corrections_ > 3 ? std::sqrt(shrink_) : shrink_),
+        1e-3, 0.3);
+    corrections_ = 0;
+    const double needed =
+        point_.smoothing * search_.allowed_gap() / (4 * (sums_.norms - sums_.aligned));
+    const double smoothing =
+        std::max({point_.smoothing * shrink_, needed, search_.least_smoothing()});
+    point_.coef += step + solve((smoothing - point_.smoothing) * sums_.drift);
+    point_.smoothing = smoothing;
+    measure();
+  }
+
+  /// A line search. The objective is close to piecewise linear, so it steps back to where the
+  /// tangents at both ends meet.
+  bool descend(const Matrix& step, double decrement) {
+    constexpr int kMostTrials = 30;
+    ++corrections_;
+    const Matrix origin = point_.coef;
+    const double before = sums_.smoothed;
+    double length = 1;
+    for (int trial = 0; trial < kMostTrials; ++trial) {
+      point_.coef = origin + length * step;
+      measure();
+      const double slope = -inner(sums_.pull, step);
+      const double change = sums_.smoothed - before;
+      if (slope <= 0.25 * decrement ? change <= search_.rounding()
+                                    : change < -0.2 * length * decrement)
+        return true;
+      const double meeting = (length * slope - change) / (slope + decrement);
+      length = meeting > 0 ? std::min(meeting, 0.7 * length) : length / 16;
+    }
+    return false;
+  }
+
+  Search& search_;
+  double passes_per_hessian_;
+  bool dense_;
+  bool switch_to_dense_ = false;
+  SmoothedPoint point_;
+  SmoothedSums sums_;
+  Matrix factor_;  // of the Hessian, or the inverse of the majorant
+  double shrink_ = 0.2;
+  int corrections_ = 2;
+};
+
+}  // namespace
+
+void follow_smoothing_path(Search& search) { SmoothingPath(search).run(); }
+
+}  // namespace robsid
