@@ -24,7 +24,7 @@ include(cmake/dependencies.cmake)
 include(cmake/unity.cmake)
 
 add_subdirectory(src)
-if((ROBSID_CLI OR ROBSID_PYTHON) AND EXISTS ${PROJECT_SOURCE_DIR}/cli/main.cpp)
+if(ROBSID_CLI OR ROBSID_PYTHON)
   add_subdirectory(cli)
 endif()
 if(ROBSID_PYTHON)

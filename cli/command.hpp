@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -35,6 +36,15 @@ struct Flag {
   bool required = false;
   std::string group = "Options";  ///< The heading in the help.
 };
+
+/// Adds flags under one heading of the help.
+inline void add_group(std::vector<Flag>& flags, const std::string& heading,
+                      std::vector<Flag> group) {
+  for (Flag& flag : group) {
+    flag.group = heading;
+    flags.push_back(std::move(flag));
+  }
+}
 
 /// A command as plain data, so that only parse.cpp compiles the argument parser.
 struct Command {

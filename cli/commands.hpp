@@ -8,8 +8,9 @@ namespace robsid::cli {
 
 // Each is made in the file of its name.
 Command fit_command();
+Command simulate_command();
 
 /// Every command, in the order of the help.
-inline std::vector<Command> all_commands() { return {}; }
+inline std::vector<Command> all_commands() { return {simulate_command()}; }
 
 }  // namespace robsid::cli

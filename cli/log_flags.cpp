@@ -1,18 +1,6 @@
 #include "log_flags.hpp"
 
-#include <utility>
-
 namespace robsid::cli {
-namespace {
-
-void add_group(std::vector<Flag>& flags, const std::string& heading, std::vector<Flag> group) {
-  for (Flag& flag : group) {
-    flag.group = heading;
-    flags.push_back(std::move(flag));
-  }
-}
-
-}  // namespace
 
 void add_log_flags(std::vector<Flag>& flags, LogOptions& options) {
   flags.push_back({"--threads", &options.threads, "N", "Threads to use (default: all cores)"});

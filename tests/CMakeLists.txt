@@ -9,3 +9,7 @@ target_link_libraries(robsid_tests PRIVATE robsid fmt::fmt-header-only nlohmann_
 # The tests spend their time in the library, and compile several times faster this way.
 target_compile_options(robsid_tests PRIVATE -O0)
 add_test(NAME unit COMMAND robsid_tests)
+
+# The tests build this example against the installed library; here it is only listed for the linter.
+add_executable(example EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/cpp/identify.cpp)
+target_link_libraries(example PRIVATE robsid::robsid)
