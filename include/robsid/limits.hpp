@@ -16,6 +16,10 @@ inline constexpr Index kMaxRegressors = 20'000;
 inline constexpr Index kMaxSimulatedStates = 1'000;
 /// The most values (steps times columns) of one simulation, which is held in memory.
 inline constexpr Index kMaxSimulatedValues = 500'000'000;
+/// The most steps of a prediction from readings; a free run has no limit.
+inline constexpr Index kMaxHorizon = 10'000;
+/// The most states, lagged values included, of a state-space form.
+inline constexpr Index kMaxOrder = 2'000;
 /// The most threads of one call.
 inline constexpr int kMaxThreads = 1'024;
 

@@ -6,24 +6,6 @@
 namespace robsid {
 namespace {
 
-/// The rows at which a step could end if no value were missing.
-std::vector<Range> unbroken_rows(const Dataset& dataset, Index history) {
-  std::vector<Range> stretches;
-  const auto add = [&](Index begin, Index end) {
-    if (begin + history < end) stretches.push_back({begin + history, end});
-  };
-  auto gap = dataset.time.gaps.begin();
-  for (const Range& run : dataset.runs) {
-    Index begin = run.begin;
-    for (; gap != dataset.time.gaps.end() && *gap < run.end; ++gap) {
-      add(begin, *gap);
-      begin = *gap;
-    }
-    add(begin, run.end);
-  }
-  return stretches;
-}
-
 /// Marks the rows whose step would use a missing value. Empty if there is none.
 std::vector<char> spoiled_rows(const Dataset& dataset, const Structure& structure) {
   const Signals& signals = dataset.signals;
@@ -64,6 +46,23 @@ Index total_size(const std::vector<Range>& stretches) {
 }
 
 }  // namespace
+
+std::vector<Range> unbroken_rows(const Dataset& dataset, Index history) {
+  std::vector<Range> stretches;
+  const auto add = [&](Index begin, Index end) {
+    if (begin + history < end) stretches.push_back({begin + history, end});
+  };
+  auto gap = dataset.time.gaps.begin();
+  for (const Range& run : dataset.runs) {
+    Index begin = run.begin;
+    for (; gap != dataset.time.gaps.end() && *gap < run.end; ++gap) {
+      add(begin, *gap);
+      begin = *gap;
+    }
+    add(begin, run.end);
+  }
+  return stretches;
+}
 
 std::vector<Tap> regressor_taps(const Structure& structure, Index states, Index inputs) {
   std::vector<Tap> taps;

@@ -19,6 +19,9 @@ std::vector<Tap> regressor_taps(const Structure& structure, Index states, Index 
 /// How many rows before its last a step reaches back.
 Index history(const Structure& structure);
 
+/// The rows at which a step could end if no value were missing.
+std::vector<Range> unbroken_rows(const Dataset& dataset, Index history);
+
 /// The steps that cross no missing value, gap in time or seam between runs.
 struct UsableSteps {
   std::vector<Range> rows;  ///< Stretches of rows at which they end, ascending.
@@ -27,6 +30,10 @@ struct UsableSteps {
 };
 
 UsableSteps usable_steps(const Dataset& dataset, const Structure& structure);
+
+/// Throws InputError unless `dataset` has the columns of `model`, in its order, and its sample
+/// time.
+void require_matching(const Model& model, const Dataset& dataset);
 
 /// [A B offset] with a column per regressor, so without the offset unless it is fitted.
 Matrix coefficients(const Model& model);
