@@ -37,10 +37,8 @@ class BalancingPass final : public Pass {
 
 Matrix feasible_dual(const Problem& problem, const DualCandidate& candidate, Context& context) {
   const auto [steps, p, n] = problem.shape();
-  if (std::holds_alternative<std::monostate>(candidate)) return Matrix::Zero(steps, n);
-  const auto* point = std::get_if<SmoothedPoint>(&candidate);
-  Matrix dual = point != nullptr ? smoothed_dual(problem.view(), *point, context)
-                                 : std::get<Matrix>(candidate);
+  if (!candidate) return Matrix::Zero(steps, n);
+  Matrix dual = candidate(problem.view(), context);
   Matrix step = Matrix::Zero(n, p);
   for (int round = 0; round < 3; ++round) {
     const Totals totals = problem.view().run(BalancingPass(dual, step), context);

@@ -26,7 +26,6 @@ void prove_exact_fit(Search& search, const Matrix& coef, const Matrix& inverse_g
 
 void fit_exact_steps(Search& search, Matrix coef, double limit) {
   constexpr int kMostRounds = 6;
-  constexpr double kLeastGain = 1.0 / 16;  // in squares; noise cannot be fitted away like that
   constexpr double kResolvedShare = 1e-12;
   const auto steps = static_cast<double>(search.shape().steps);
   for (int round = 0; round < kMostRounds; ++round) {
@@ -49,8 +48,12 @@ void fit_exact_steps(Search& search, Matrix coef, double limit) {
       prove_exact_fit(search, coef, *inverse, error);
       return;
     }
-    if (left > kLeastGain * inside.squares) return;
-    limit = std::clamp(8 * error, std::min(limit, 1024 * rounding), limit);
+    // A limit that cuts through noise leaves an error of its own size.
+    if (error > limit / 6) return;
+    // What is left comes from a few attacked steps, and moves the exact ones far less.
+    const double spread =
+        std::min(4.0, 32 * std::sqrt(static_cast<double>(coef.cols()) / inside.count));
+    limit = std::clamp(spread * error, std::min(limit, 1024 * rounding), limit);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/pass.hpp"
 
 namespace robsid {
@@ -18,6 +20,8 @@ class HessianSum {
 
   /// The line that takes entry (i, j) of the block's D_t, for j <= i.
   double* entry(Index i, Index j) { return entries_.line(triangle(i) + j); }
+  /// Sets all entries to zero.
+  void clear() { std::fill_n(entries_.data(), triangle(shape_.targets) * kBlock, 0.0); }
   /// Adds the block, once all its entries are written.
   void add(double* sums, const Block& block);
 

@@ -18,6 +18,14 @@ void land_on_exact_steps(Search& search) {
   fit_exact_steps(search, search.coef(), std::max(1e-6 * mean, 64 * search.least_smoothing()));
 }
 
+/// With many steps per regressor the smoothed objective is benign, and its passes are cheaper.
+bool suits_interior_point(const Shape& shape) {
+  const auto [steps, p, n] = shape;
+  constexpr Index kStatePerTarget = 8;
+  return hessian_fits(shape) && steps <= (n == 1 ? 60 * (p + 5) : 30 * p) &&
+         steps * (p + kStatePerTarget * (n + 1)) <= kMostSelectedValues;
+}
+
 void run_stages(Search& search) {
   constexpr double kSecondOrderIterations = 12;
   const double patience =
@@ -25,11 +33,14 @@ void run_stages(Search& search) {
           ? 1
           : std::min(kSecondOrderIterations * (2 + hessian_cost(search.shape())), 150.0);
   reweight(search, patience);
-  if (!search.solved()) {
+  const bool second_order = !search.solved();
+  if (second_order) {
     if (search.problem().conditioning().inflation > 1e4) search.whiten();
-    follow_smoothing_path(search);
+    if (suits_interior_point(search.shape())) run_interior_point(search);
+    if (!search.solved()) follow_smoothing_path(search);
   }
-  if (search.solved() && search.may_be_inexact()) land_on_exact_steps(search);
+  if (search.solved() && !search.is_exact() && (second_order || search.some_tiny()))
+    land_on_exact_steps(search);
 }
 
 Regression minimise_norms(Problem problem, const Stopping& stopping, Context& context) {

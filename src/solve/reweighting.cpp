@@ -87,6 +87,11 @@ class Reweighting {
     if (!refresh_ || sums.lower_third > std::min(mean / 5, exact_due_)) return;
     exact_due_ = sums.lower_third / 3;
     fit_exact_steps(search_, point_.coef, sums.lower_third);
+    // With faint noise that fit is not the answer, but it is many passes nearer.
+    if (search_.objective() < sums.norms - 2 * inner(sums.pull, anderson_.plain_step())) {
+      point_.coef = search_.coef();
+      anderson_.forget();
+    }
   }
 
   void plan_next_pass(const SmoothedSums& sums) {

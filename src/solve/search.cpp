@@ -6,6 +6,12 @@
 
 namespace robsid {
 
+// Taking the part in the regressors' span out of g makes it feasible. No leverage exceeds 1, so
+// that moves no row by more than the imbalance, and <g, r> by no more than that times |r|.
+double DualMeasures::bound() const {
+  return (aligned - imbalance * std::sqrt(squares)) / std::max(1.0, peak + imbalance);
+}
+
 Search::Search(Problem problem, const Stopping& stopping, Context& context)
     : problem_(std::move(problem)),
       stopping_(stopping),
@@ -32,23 +38,16 @@ void Search::offer_point(const Matrix& coef, double objective) {
   rounding_ = problem_.rounding(coef);
 }
 
-// Taking the part in the regressors' span out of g makes it feasible. No leverage exceeds 1, so
-// that moves no row by more than the imbalance, and <g, r> by no more than that times |r|.
-bool Search::raise_bound(const DualMeasures& measures) {
-  const double bound = (measures.aligned - measures.imbalance * std::sqrt(measures.squares)) /
-                       std::max(1.0, measures.peak + measures.imbalance);
-  if (!(bound > lower_bound_)) return false;
-  lower_bound_ = bound;
-  return true;
-}
-
 SmoothedSums Search::evaluate(const SmoothedPoint& point, const SmoothedRequest& request) {
   SmoothedSums sums = robsid::evaluate(problem_.view(), point, request, *context_);
   imbalance_ = problem_.projected_norm(sums.pull);
   const auto steps = static_cast<double>(shape().steps);
   some_tiny_ = sums.weights * sums.norms > 1e3 * steps * steps || sums.norms <= allowed_gap();
   offer_point(point.coef, sums.norms);
-  offer_dual({sums.aligned, sums.peak, imbalance_, sums.squares}, [&] { return point; });
+  offer_bound(DualMeasures{sums.aligned, sums.peak, imbalance_, sums.squares}.bound(), [&] {
+    return
+        [point](const View& view, Context& context) { return smoothed_dual(view, point, context); };
+  });
   return sums;
 }
 

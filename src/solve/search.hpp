@@ -1,15 +1,16 @@
 #pragma once
 
+#include <cmath>
+#include <functional>
 #include <limits>
-#include <variant>
 
 #include "solve/problem.hpp"
 #include "solve/smoothed_norms.hpp"
 
 namespace robsid {
 
-/// A T by n matrix g that is almost dual feasible: zero, a formula, or its values.
-using DualCandidate = std::variant<std::monostate, SmoothedPoint, Matrix>;
+/// A T by n matrix g that is almost dual feasible, computed on request. Empty stands for zero.
+using DualCandidate = std::function<Matrix(const View&, Context&)>;
 
 /// What a pass has measured of a candidate g, with residuals r at any one point.
 struct DualMeasures {
@@ -17,6 +18,9 @@ struct DualMeasures {
   double peak = 0;       ///< A bound on every |g|.
   double imbalance = 0;  ///< The norm of the part of g in the regressors' span.
   double squares = 0;    ///< The sum of |r|^2.
+
+  /// The lower bound on the objective that follows.
+  [[nodiscard]] double bound() const;
 };
 
 /// The state of one minimisation of the sum of norms: the best point and the best lower bound
@@ -27,6 +31,7 @@ class Search {
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const Shape& shape() const { return problem_.shape(); }
+  [[nodiscard]] const Stopping& stopping() const { return stopping_; }
   [[nodiscard]] Context& context() const { return *context_; }
 
   [[nodiscard]] const Matrix& coef() const { return coef_; }
@@ -40,7 +45,7 @@ class Search {
   [[nodiscard]] double rounding() const { return rounding_; }
   [[nodiscard]] double allowed_gap() const { return stopping_.tolerance * objective_ + rounding_; }
   [[nodiscard]] bool solved() const {
-    return iterations_ > 0 && objective_ - lower_bound_ <= allowed_gap();
+    return std::isfinite(objective_) && objective_ - lower_bound_ <= allowed_gap();
   }
 
   /// Counts an iteration. False, and counts none, once it is solved or they have run out.
@@ -48,20 +53,21 @@ class Search {
 
   /// Keeps the point if it is the best so far, or as good to rounding error.
   void offer_point(const Matrix& coef, double objective);
-  /// Derives a lower bound from the measures, and keeps it with `make()` if it is the best so far.
+  /// Keeps the lower bound, and the candidate behind it, if it is the best so far.
   template <class Make>
-  void offer_dual(const DualMeasures& measures, const Make& make) {
-    if (raise_bound(measures)) dual_ = make();
+  void offer_bound(double bound, const Make& make_candidate) {
+    if (!(bound > lower_bound_)) return;
+    lower_bound_ = bound;
+    dual_ = make_candidate();
   }
 
-  /// Runs a pass at `point` and offers what it shows. Also returns the imbalance of its g.
+  /// Runs a pass at `point` and offers what it shows.
   SmoothedSums evaluate(const SmoothedPoint& point, const SmoothedRequest& request = {});
   /// The imbalance found by the last evaluate().
   [[nodiscard]] double imbalance() const { return imbalance_; }
 
-  /// Whether the best point has residuals that are tiny but not yet at rounding level.
-  [[nodiscard]] bool may_be_inexact() const { return !exact_ && some_tiny_; }
-  /// Records that the best point fits its exact steps to rounding error.
+  /// Whether the best point fits its exact steps to rounding error.
+  [[nodiscard]] bool is_exact() const { return exact_; }
   void mark_exact() { exact_ = true; }
   /// Whether the last evaluate() met residuals far smaller than the mean.
   [[nodiscard]] bool some_tiny() const { return some_tiny_; }
@@ -75,8 +81,6 @@ class Search {
   void whiten();
 
  private:
-  bool raise_bound(const DualMeasures& measures);
-
   Problem problem_;
   Stopping stopping_;
   Context* context_;

@@ -23,6 +23,8 @@ class SmoothingPath {
       const double decrement = inner(sums_.pull, step);
       // Near the smoothed minimum, steps move each residual by less than its omega.
       const bool centred = decrement < 0.1 * (sums_.smoothed - sums_.norms);
+      if (centred && search_.shape().targets == 1) try_band(point_.coef + step);
+      if (search_.solved()) return;
       if (centred && sums_.norms - sums_.aligned > search_.allowed_gap() / 2 &&
           point_.smoothing > search_.least_smoothing()) {
         smooth_less(step);
@@ -38,6 +40,7 @@ class SmoothingPath {
     point_ = {search_.coef(), search_.least_smoothing()};
     const SmoothedSums sums = search_.evaluate(point_, {.quantile = true});
     const auto steps = static_cast<double>(search_.shape().steps);
+    lower_third_ = sums.lower_third;
     point_.smoothing = std::max(sums.lower_third / 8, search_.allowed_gap() / steps);
     measure();
   }
@@ -64,6 +67,16 @@ class SmoothingPath {
     NewtonStep found = solve_by_passes(search_, point_, sums_.pull, wanted, factor_, effort);
     switch_to_dense_ = switch_to_dense_ || (!found.accurate && hessian_fits(search_.shape()));
     return std::move(found.step);
+  }
+
+  /// The smoothed minimum is off by the random pull of the steps within the smoothing, so it is
+  /// sure of the signs of all residuals but some multiple of sqrt(p * those steps).
+  void try_band(const Matrix& coef) {
+    const auto p = static_cast<double>(search_.shape().regressors);
+    const double density = static_cast<double>(search_.shape().steps) / (3 * lower_third_);
+    const double wanted = band_margin_ * (std::sqrt(p * density * point_.smoothing) + p);
+    band_margin_ *= 1.5;
+    solve_band(search_, coef, wanted / density, static_cast<Index>(wanted));
   }
 
   /// Follows the tangent of the path, which is exact for residuals that end at zero.
@@ -110,6 +123,8 @@ class SmoothingPath {
   SmoothedPoint point_;
   SmoothedSums sums_;
   Matrix factor_;  // of the Hessian, or the inverse of the majorant
+  double lower_third_ = 0;
+  double band_margin_ = 8;
   double shrink_ = 0.2;
   int corrections_ = 2;
 };

@@ -15,6 +15,16 @@ void reweight(Search& search, double patience);
 /// least squares. Where they are, that is the answer to rounding error, and it is proved at once.
 void fit_exact_steps(Search& search, Matrix coef, double limit);
 
+/// The most values of a selection that the stages bring into memory by choice.
+inline constexpr Index kMostSelectedValues = 2'500'000;
+
+/// An interior-point method on all steps in memory, which needs the fewest iterations.
+void run_interior_point(Search& search);
+
+/// For one target on a long log, near the minimum: solves the `wanted` or so steps whose residuals
+/// at `coef` are within `limit` exactly, and lets all others keep their signs.
+void solve_band(Search& search, const Matrix& coef, double limit, Index wanted);
+
 /// Newton's method on ever less smoothed norms. It keeps nothing per step, so it suits any log.
 void follow_smoothing_path(Search& search);
 

@@ -1,0 +1,36 @@
+#include <utility>
+
+#include "solve/interior/interior_point.hpp"
+#include "solve/stages.hpp"
+
+namespace robsid {
+
+void run_interior_point(Search& search) {
+  const auto [steps, p, n] = search.shape();
+  const Range all{0, steps};
+  const StepTable table = search.problem().view().select({&all, 1}, search.context());
+  const SmoothedSums start =
+      search.evaluate({search.coef(), search.least_smoothing()}, {.quantile = true});
+  const double typical = start.norms / static_cast<double>(steps);
+  std::vector<std::unique_ptr<Cones>> cones;
+  cones.push_back(norm_cones(steps, n));
+  InteriorPoint method(
+      table, std::move(cones), std::nullopt,
+      {search.coef(), typical,
+       std::max(start.lower_third / 2, search.allowed_gap() / static_cast<double>(steps))},
+      search.context());
+  // Far past the allowed gap, only rounding errors can be keeping it open.
+  while (method.measures().products > search.allowed_gap() / 1024 && search.next_iteration() &&
+         method.advance()) {
+    const InteriorPoint::Measures& found = method.measures();
+    search.offer_point(method.coef(), found.objective);
+    const DualMeasures dual{found.dual_objective, 1, search.problem().projected_norm(found.pull),
+                            found.squares};
+    if (found.products > 1024 * search.allowed_gap()) continue;
+    search.offer_bound(dual.bound(), [&] {
+      return [values = method.dual()](const View&, Context&) { return values; };
+    });
+  }
+}
+
+}  // namespace robsid
