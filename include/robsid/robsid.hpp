@@ -13,5 +13,6 @@
 #include "robsid/regress.hpp"
 #include "robsid/row_reader.hpp"
 #include "robsid/simulate.hpp"
+#include "robsid/state_space.hpp"
 #include "robsid/summary.hpp"
 #include "robsid/version.hpp"

@@ -3,6 +3,7 @@
 // What every binding file needs. The converters must be the same in all of them.
 #include <nanobind/eigen/dense.h>
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/complex.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -31,5 +32,6 @@ void bind_model(nb::module_& module);
 void bind_regress(nb::module_& module);
 void bind_fit(nb::module_& module);
 void bind_simulate(nb::module_& module);
+void bind_state_space(nb::module_& module);
 
 }  // namespace robsid::python

@@ -10,4 +10,5 @@ NB_MODULE(_core, module) {
   bind_regress(module);
   bind_fit(module);
   bind_simulate(module);
+  bind_state_space(module);
 }

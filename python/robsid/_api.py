@@ -7,6 +7,7 @@ from ._fit import Fit, fit
 from ._model import Model, load
 from ._regress import Regression, regress
 from ._simulate import Simulation, paper_system, simulate
+from ._state_space import StateSpace
 
 __version__ = _core.version()
 
@@ -20,6 +21,7 @@ __all__ = [
     "Notice",
     "Regression",
     "Simulation",
+    "StateSpace",
     "__version__",
     "fit",
     "load",

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import (
@@ -19,6 +20,8 @@ from ._arrays import (
     as_vector,
     read_only,
 )
+from ._extras import extra
+from ._state_space import StateSpace, as_state_space
 
 
 class Model:
@@ -123,6 +126,49 @@ class Model:
     def sample_time(self) -> float | None:
         """The time between two rows, or None if the log had no time column."""
         return self._core.sample_time
+
+    @property
+    def poles(self) -> NDArray[np.complex128]:
+        """The poles, the largest first. The model is stable if all lie inside the unit circle."""
+        return np.array(_core.poles(self._core), dtype=np.complex128)
+
+    def state_space(self) -> StateSpace:
+        """Return the companion form, whose state holds the older states and past inputs too."""
+        return as_state_space(_core.state_space(self._core), self, self.sample_time)
+
+    def to_continuous(self, sample_time: float | None = None) -> StateSpace:
+        """Return the continuous-time system that gives this model, with the inputs held.
+
+        Parameters
+        ----------
+        sample_time : float, optional
+            By default the model's own.
+
+        Raises
+        ------
+        InputError
+            If there is none: a pole is zero or negative, or the model needs past inputs.
+
+        Examples
+        --------
+        >>> robsid.Model([[np.exp(-0.3)]], sample_time=0.1).to_continuous().A.round(9)
+        array([[-3.]])
+        """
+        return as_state_space(_core.to_continuous(self._core, sample_time), self, 0)
+
+    def to_control(self) -> Any:
+        """Return `state_space` as a ``control.StateSpace``; see `StateSpace.to_control`."""
+        return self.state_space().to_control()
+
+    def to_scipy(self) -> Any:
+        """Return `state_space` as a ``scipy.signal.StateSpace``; see `StateSpace.to_scipy`."""
+        return self.state_space().to_scipy()
+
+    def to_pandas(self) -> Any:
+        """Return ``[A B offset]`` as a DataFrame, a row per state and a column per regressor."""
+        names = self._core.regressor_names()
+        values = np.column_stack([self.A, self.B, self.offset])[:, : len(names)]
+        return extra("pandas").DataFrame(values, index=self.states, columns=names)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file. It appears whole or not at all.

@@ -108,8 +108,8 @@ def regress(
     array([[2.]])
     """
     weight_vector = None if weights is None else as_vector(weights, "weights")
-    if weight_vector is not None and weight_vector.size == 0:
-        raise InputError("weights is empty, but must have an entry per row")
+    if weight_vector is not None and not weight_vector.any():
+        raise InputError("the weights are all zero, so there is nothing to fit")
     core = _core.regress(
         as_table(z, "z"),
         as_table(y, "y"),

@@ -3,7 +3,9 @@
 // Dense algebra on matrices that do not grow with the log. Eigen's products and decompositions
 // are slow to compile, so each is instantiated once, behind these functions.
 
+#include <complex>
 #include <optional>
+#include <vector>
 
 #include "robsid/types.hpp"
 
@@ -38,6 +40,14 @@ Matrix cholesky_solve(const Matrix& factor, Matrix b);
 
 /// The inverse of a lower-triangular matrix. For a Cholesky factor of z z', it whitens z.
 Matrix invert_lower(const Matrix& lower);
+
+/// Solves left x = right by Gauss-Jordan elimination. Unlike Eigen's decompositions, which add in
+/// an order that depends on the processor, it gives the same bits everywhere.
+Matrix eliminate(Matrix left, Matrix right);
+Matrix inverse(const Matrix& matrix);
+
+/// Of any square matrix, in no particular order.
+std::vector<std::complex<double>> eigenvalues(const Matrix& matrix);
 
 /// matrix = vectors diag(values) vectors', with the values ascending.
 struct SymmetricEigen {
