@@ -9,8 +9,13 @@ namespace robsid::cli {
 // Each is made in the file of its name.
 Command fit_command();
 Command simulate_command();
+Command certify_command();
+Command plan_command();
+Command reproduce_command();
 
 /// Every command, in the order of the help.
-inline std::vector<Command> all_commands() { return {simulate_command()}; }
+inline std::vector<Command> all_commands() {
+  return {simulate_command(), plan_command(), reproduce_command()};
+}
 
 }  // namespace robsid::cli

@@ -61,6 +61,9 @@ Model paper_system(Index states, Index inputs = 0, std::uint64_t seed = 0);
 /// Throws InputError if an option is out of range or the states overflow.
 Simulation simulate(const Model& model, const SimulateOptions& options = {});
 
+/// The [P Q] that a feedback attack on `model` uses.
+Matrix feedback_gains(const Model& model, const SimulateOptions& options);
+
 /// The truth as JSON: "model", which load_model() reads, and "attacked", the rows from 0.
 std::string to_json(const Simulation& simulation);
 

@@ -33,5 +33,8 @@ void bind_regress(nb::module_& module);
 void bind_fit(nb::module_& module);
 void bind_simulate(nb::module_& module);
 void bind_state_space(nb::module_& module);
+void bind_null_space(nb::module_& module);
+void bind_certify(nb::module_& module);
+void bind_plan(nb::module_& module);
 
 }  // namespace robsid::python

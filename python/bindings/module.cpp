@@ -11,4 +11,7 @@ NB_MODULE(_core, module) {
   bind_fit(module);
   bind_simulate(module);
   bind_state_space(module);
+  bind_null_space(module);
+  bind_certify(module);
+  bind_plan(module);
 }

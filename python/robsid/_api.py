@@ -1,31 +1,67 @@
 """The public names of the package."""
 
 from . import _core
+from ._certificate import Certificate, Claim
 from ._dataset import Dataset, Notice
 from ._errors import ConvergenceError, ConvergenceWarning, InputError
 from ._fit import Fit, fit
 from ._model import Model, load
+from ._null_space import (
+    Amplitude,
+    KktConstant,
+    NoiseErrorBound,
+    NullSpaceConstant,
+    PaperBounds,
+    kkt_constant,
+    noise_error_bound,
+    null_space_constant,
+    paper_bounds,
+    self_decomposable_amplitude,
+    survivable_attacks,
+)
+from ._plan import Plan, Theory, plan, theory
 from ._regress import Regression, regress
+from ._reproduce import ErrorCurves, Reproduction, reproduce
 from ._simulate import Simulation, paper_system, simulate
 from ._state_space import StateSpace
 
 __version__ = _core.version()
 
 __all__ = [
+    "Amplitude",
+    "Certificate",
+    "Claim",
     "ConvergenceError",
     "ConvergenceWarning",
     "Dataset",
+    "ErrorCurves",
     "Fit",
     "InputError",
+    "KktConstant",
     "Model",
+    "NoiseErrorBound",
     "Notice",
+    "NullSpaceConstant",
+    "PaperBounds",
+    "Plan",
     "Regression",
+    "Reproduction",
     "Simulation",
     "StateSpace",
+    "Theory",
     "__version__",
     "fit",
+    "kkt_constant",
     "load",
+    "noise_error_bound",
+    "null_space_constant",
+    "paper_bounds",
     "paper_system",
+    "plan",
     "regress",
+    "reproduce",
+    "self_decomposable_amplitude",
     "simulate",
+    "survivable_attacks",
+    "theory",
 ]

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +12,7 @@ from ._errors import InputError
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 Array = TypeVar("Array", bound=NDArray[Any])
+Record = TypeVar("Record", bound=NamedTuple)
 
 _DOUBLE = np.dtype(np.float64)
 _LARGEST_COUNT = 2**31 - 1
@@ -49,6 +50,23 @@ def as_vector(values: ArrayLike, name: str) -> Floats:
     return vector
 
 
+def as_numbers(values: ArrayLike | None, name: str) -> list[float]:
+    """Return none, one or several numbers as a list."""
+    if values is None:
+        return []
+    return list(as_vector(np.atleast_1d(as_floats(values, name)), name))
+
+
+def as_mask(values: ArrayLike, name: str) -> Bools:
+    """Return `values` as a flat mask. Numbers could be flags or rows, and so are refused."""
+    mask = np.asarray(values)
+    if mask.dtype != np.bool_ or mask.ndim != 1:
+        raise InputError(
+            f"{name} has type {mask.dtype} and shape {mask.shape}, but must be a bool per row"
+        )
+    return np.array(mask)
+
+
 def as_count(value: int, name: str) -> int:
     """Return `value` as an int that the library can take; the library checks its range."""
     try:
@@ -84,6 +102,11 @@ def as_seed(seed: int) -> int:
     if not isinstance(seed, int | np.integer) or not 0 <= int(seed) < 2**64:
         raise InputError(f"seed is {seed!r}, but must be a whole number from 0 to 2**64 - 1")
     return int(seed)
+
+
+def as_record(record: type[Record], core: object) -> Record:
+    """Return a result of the compiled module as the named tuple with the same fields."""
+    return record._make(getattr(core, field) for field in record._fields)
 
 
 def read_only(array: Array) -> Array:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _core
-from ._arrays import Array, as_names, as_table
+from ._arrays import Array, Bools, as_mask, as_names, as_table
 from ._errors import InputError
 
 
@@ -41,6 +41,15 @@ class Dataset:
     def __init__(self, core: _core.Dataset, listed: bool) -> None:
         self._core = core
         self._listed = listed
+
+    def _row_mask(self, values: Any, name: str) -> Bools:
+        """Join a mask that is laid out as `_per_run` lays out results."""
+        if not self._listed:
+            return as_mask(values, name)
+        masks = [as_mask(run, name) for run in values]
+        if [len(mask) for mask in masks] != [run.end - run.begin for run in self._core.runs]:
+            raise InputError(f"{name} must be a list with an entry per row of each run")
+        return np.concatenate(masks)
 
     def _per_run(self, values: Array) -> Array | list[Array]:
         """Split a result with an entry per row in the way that the log was given."""

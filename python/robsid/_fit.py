@@ -6,11 +6,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal
 
+from numpy.typing import ArrayLike
+
 from . import _core
-from ._arrays import Floats, as_count, as_counts, as_threads, read_only
+from ._arrays import Floats, as_count, as_counts, as_numbers, as_threads, read_only
+from ._certificate import Certificate
 from ._dataset import Dataset, Notice, as_dataset, as_notices
 from ._errors import ConvergenceError
 from ._model import Model
+from ._null_space import bound_options
 
 
 class Fit:
@@ -100,6 +104,45 @@ class Fit:
         """The estimated d per row, T by n; NaN where no usable step ends."""
         values = _core.disturbances(self._core, self._options.threads)
         return self._dataset._per_run(read_only(values))
+
+    def certify(
+        self,
+        max_attacks: int | None = None,
+        noise_bound: ArrayLike | None = None,
+        *,
+        attacked: Any = None,
+        effort: float = 1.0,
+    ) -> Certificate:
+        """Prove what can be proved about this fit.
+
+        Parameters
+        ----------
+        max_attacks : int, optional
+            Assume that at most this many steps exceed `noise_bound`. The certificate then has a
+            radius, and an interval per entry, that contain the true system.
+        noise_bound : float or array_like, optional
+            Bounds a clean step's disturbance: its norm, or its entry for each state. 0 allows for
+            the rounding of doubles only.
+        attacked : array_like of bool, optional
+            Per row, whether its step may have been attacked. The certificate then has the null
+            space property of these steps. The fit's own flags cannot vouch for this assumption.
+        effort : float
+            Scales the work that may be spent. Past it, a cheaper bound is used.
+
+        Examples
+        --------
+        >>> log = robsid.simulate(robsid.paper_system(10), 200, attacks=60)
+        >>> robsid.fit(log.x).certify(max_attacks=65, noise_bound=0).radius < 1e-8
+        True
+        """
+        core = _core.certify(
+            self._core,
+            None if max_attacks is None else as_count(max_attacks, "max_attacks"),
+            as_numbers(noise_bound, "noise_bound"),
+            None if attacked is None else self._dataset._row_mask(attacked, "attacked"),
+            bound_options(effort, self._options.threads),
+        )
+        return Certificate(core)
 
     def __repr__(self) -> str:
         return (

@@ -76,7 +76,8 @@ std::string labelled_line(std::string_view label, std::string_view text) {
   std::string lines = fmt::format("{:{}}", fmt::format("{} ", label), kLabelWidth);
   while (text.size() > kRoom) {
     const std::size_t comma = text.rfind(", ", kRoom - 1);
-    const std::size_t space = comma == std::string_view::npos ? text.rfind(' ', kRoom) : comma + 1;
+    const bool near_end = comma != std::string_view::npos && comma > 3 * kRoom / 4;
+    const std::size_t space = near_end ? comma + 1 : text.rfind(' ', kRoom);
     if (space == std::string_view::npos) break;
     lines += fmt::format("{}\n{:{}}", text.substr(0, space), "", kLabelWidth);
     text.remove_prefix(space + 1);

@@ -52,12 +52,12 @@ void require_simulation_options(const Model& model, const SimulateOptions& optio
 /// Draws the push of one attacked step after another.
 class Attacker {
  public:
-  Attacker(const Matrix& gains, const SimulateOptions& options)
+  Attacker(const Model& model, const SimulateOptions& options)
       : attack_(options.attack),
         size_(options.size),
         random_(options.seed, RandomStream::kAttacks),
-        feedback_(options.feedback.size() > 0 ? options.feedback : Matrix(-1.5 * gains)),
-        push_(Vector::Zero(gains.rows())) {}
+        feedback_(feedback_gains(model, options)),
+        push_(Vector::Zero(model.A.rows())) {}
 
   const Vector& push(const Vector& regressors, bool follows_attack) {
     if (attack_ == Attack::kFeedback) return push_ = feedback_(regressors);
@@ -101,7 +101,7 @@ void run_plant(const SimulateOptions& options, Simulation& simulation, double* t
   const std::vector<Tap> taps = regressor_taps(model.structure, states, std::ssize(model.inputs));
   const Matrix gains = coefficients(model).leftCols(std::ssize(taps));
   OrderedProduct respond(gains);
-  Attacker attacker(gains, options);
+  Attacker attacker(model, options);
   Random noise(options.seed, RandomStream::kNoise);
   Context context(1, options.progress);
   Vector regressors(taps.size());
@@ -153,6 +153,11 @@ Attack parse_attack(std::string_view name) {
     if (kAttackNames[index] == name) return static_cast<Attack>(index);
   }
   refuse("attack is \"{}\", but must be gaussian, one-sided, feedback, burst or sensor", name);
+}
+
+Matrix feedback_gains(const Model& model, const SimulateOptions& options) {
+  if (options.feedback.size() > 0) return options.feedback;
+  return -1.5 * coefficients(model).leftCols(model.A.cols() + model.B.cols());
 }
 
 Simulation simulate(const Model& model, const SimulateOptions& options) {

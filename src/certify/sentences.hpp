@@ -1,0 +1,25 @@
+#pragma once
+
+// The verdict and the sentence of each claim, from its numbers. Bounds are rounded outwards.
+
+#include <string>
+#include <vector>
+
+#include "robsid/certify.hpp"
+
+namespace robsid {
+
+/// A bound in three digits, or in more where it is near 1.
+std::string rounded_up(double bound);
+std::string rounded_down(double bound);
+
+std::vector<std::string> standing_assumptions(const Model& model);
+
+Claim minimiser_words(const MinimiserClaim& claim, const Fit& fit, bool enough_exact_steps);
+/// `noisy` says that most steps are inexact.
+Claim survival_words(const SurvivalClaim& claim, bool noisy);
+Claim radius_words(const RadiusClaim& claim, const Fit& fit, bool contradicted);
+Claim null_space_words(const NullSpaceClaim& claim, const std::vector<double>& noise_bound,
+                       bool contradicted);
+
+}  // namespace robsid
