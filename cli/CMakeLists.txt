@@ -7,7 +7,7 @@ list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 add_library(robsid_cli STATIC ${sources})
 robsid_group_by_folder(robsid_cli ${sources})
 target_include_directories(robsid_cli PUBLIC .)
-target_link_libraries(robsid_cli PUBLIC robsid PRIVATE CLI11::CLI11 fmt::fmt-header-only)
+target_link_libraries(robsid_cli PUBLIC robsid PRIVATE CLI11::CLI11 ${robsid_fmt})
 
 if(ROBSID_CLI)
   add_executable(robsid_program main.cpp)

@@ -12,3 +12,6 @@ endif()
 find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(Threads REQUIRED)
+
+# The compiled fmt halves the time that a file takes to compile, but a wheel must stand alone.
+set(robsid_fmt $<IF:$<BOOL:${SKBUILD}>,fmt::fmt-header-only,fmt::fmt>)

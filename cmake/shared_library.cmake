@@ -12,7 +12,7 @@ set_target_properties(robsid_shared PROPERTIES
 target_compile_features(robsid_shared PUBLIC cxx_std_20)
 target_include_directories(robsid_shared PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(robsid_shared PUBLIC Eigen3::Eigen PRIVATE Threads::Threads)
+target_link_libraries(robsid_shared PUBLIC Eigen3::Eigen PRIVATE ${robsid_fmt} Threads::Threads)
 if(NOT APPLE)
   target_link_options(robsid_shared PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)

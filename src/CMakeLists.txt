@@ -10,7 +10,7 @@ target_compile_definitions(robsid PRIVATE ROBSID_VERSION="${PROJECT_VERSION}")
 # Fused multiply-adds would make a seed's log differ between processors.
 target_compile_options(robsid PRIVATE -ffp-contract=off)
 target_link_libraries(robsid PUBLIC Eigen3::Eigen
-  PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE ${robsid_fmt} nlohmann_json::nlohmann_json Threads::Threads)
 
 # The kernels are compiled once per instruction set, each copy in its own namespace. They are
 # always optimised, so that no inline function is left for the linker to share between the copies.
