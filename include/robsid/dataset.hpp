@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,6 +44,7 @@ struct Run {
 struct DatasetOptions {
   std::vector<std::string> states{};  ///< By default x1, x2, ...
   std::vector<std::string> inputs{};  ///< By default u1, u2, ...
+  std::optional<double> dt{};         ///< The sample time, if it is known.
   int threads = 0;                    ///< 0 for all cores.
 };
 

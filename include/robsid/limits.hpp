@@ -6,6 +6,10 @@ namespace robsid {
 
 /// The most states and inputs, together, of one dataset.
 inline constexpr Index kMaxColumns = 10'000;
+/// The most columns, used or not, of one file.
+inline constexpr Index kMaxFileColumns = 100'000;
+/// The longest line of a text log.
+inline constexpr Index kMaxLineBytes = Index{64} << 20U;
 /// The most lags of the states or of the inputs.
 inline constexpr Index kMaxLags = 1'000;
 /// The longest dead time of an input, in steps.

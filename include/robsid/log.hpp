@@ -15,10 +15,14 @@
 
 namespace robsid {
 
-/// Opens a file that the library cannot read itself; `format` is "xlsx", "xls", "parquet", "mat" or
-/// "npz". It gives a table, or delimited text, which is then read like any text log.
-using Loader = std::function<std::variant<Table, std::string>(const std::string& path,
-                                                              std::string_view format)>;
+struct LoadedLog {
+  /// A table, or delimited text, which is then read like any text log.
+  std::variant<Table, std::string> content{};
+  std::vector<std::string> notes{};  ///< What was left out.
+};
+
+/// Opens a file that the library cannot read itself: "xlsx", "xls", "parquet", "mat" or "npz".
+using Loader = std::function<LoadedLog(const std::string& path, std::string_view format)>;
 
 /// Columns are picked by name (exact case first, then any), by glob ("L_T*"), by number from 1 or
 /// by range ("2-5"). One entry may hold several, with commas between them.
@@ -29,6 +33,7 @@ using Loader = std::function<std::variant<Table, std::string>(const std::string&
 struct LogOptions {
   std::vector<std::string> states{};
   std::vector<std::string> inputs{};
+  bool no_inputs = false;  ///< Takes no column for an input by its name.
   std::vector<std::string> ignore{};
   std::string time{};
   std::string run{};                   ///< A column whose value tells which run a row belongs to.

@@ -17,6 +17,7 @@ struct Column {
   const void* data = nullptr;
   Index stride = 0;                 ///< The distance between rows, in bytes.
   std::vector<std::string> text{};  ///< A cell per row, read like a cell of a file.
+  bool is_index = false;  ///< A frame's index is the first choice for the time, and is no state.
 };
 
 /// A log in memory, such as a data frame.

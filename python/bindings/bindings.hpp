@@ -28,6 +28,8 @@ Progress interruptible();
 
 void bind_errors();
 void bind_dataset(nb::module_& module);
+void bind_log(nb::module_& module);
+void bind_command(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_regress(nb::module_& module);
 void bind_fit(nb::module_& module);

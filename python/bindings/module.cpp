@@ -7,6 +7,8 @@ NB_MODULE(_core, module) {
   bind_errors();
   bind_dataset(module);
   bind_model(module);
+  bind_log(module);
+  bind_command(module);
   bind_regress(module);
   bind_fit(module);
   bind_simulate(module);

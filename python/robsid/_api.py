@@ -5,6 +5,7 @@ from ._certificate import Certificate, Claim
 from ._dataset import Dataset, Notice
 from ._errors import ConvergenceError, ConvergenceWarning, InputError
 from ._fit import Fit, fit
+from ._log import read_log
 from ._model import Model, load
 from ._null_space import (
     Amplitude,
@@ -58,6 +59,7 @@ __all__ = [
     "paper_bounds",
     "paper_system",
     "plan",
+    "read_log",
     "regress",
     "reproduce",
     "self_decomposable_amplitude",

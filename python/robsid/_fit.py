@@ -9,10 +9,12 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike
 
 from . import _core
+from ._adapters import as_dataset
 from ._arrays import Floats, as_count, as_counts, as_numbers, as_threads, read_only
 from ._certificate import Certificate
-from ._dataset import Dataset, Notice, as_dataset, as_notices
+from ._dataset import Dataset, Notice, as_notices
 from ._errors import ConvergenceError
+from ._log import Columns
 from ._model import Model
 from ._null_space import bound_options
 
@@ -97,7 +99,7 @@ class Fit:
     @property
     def notices(self) -> list[Notice]:
         """What to know about the log and the fit, such as a constant or collinear column."""
-        return as_notices(self._core.notices)
+        return self._dataset.notices + as_notices(self._core.notices)
 
     @cached_property
     def disturbances(self) -> Floats | list[Floats]:
@@ -155,8 +157,12 @@ def fit(
     x: Any,
     *,
     u: Any = None,
-    states: Sequence[str] | None = None,
-    inputs: Sequence[str] | None = None,
+    states: Columns = None,
+    inputs: Columns = None,
+    time: Any = None,
+    run: Columns = None,
+    ignore: Columns = None,
+    dt: float | None = None,
     method: Literal["sum-of-norms", "l1", "least-squares"] = "sum-of-norms",
     lags: int = 1,
     input_lags: int | None = None,
@@ -170,12 +176,24 @@ def fit(
 
     Parameters
     ----------
-    x : array_like or list of array_like
-        The states, T by n with time along the rows, or a list of such runs. NaN is missing.
+    x : array_like, DataFrame, Dataset, path, or a list of runs
+        The states, T by n with time along the rows; NaN is missing. Runs come as a list or as a
+        (runs, T, n) array. A data frame or a file may hold the inputs and the time too, and a
+        ``control.TimeResponseData`` does.
     u : array_like or list of array_like, optional
         The inputs, with T or T - 1 rows; flat for a single input.
-    states, inputs : sequence of str, optional
-        The names of the columns.
+    states, inputs : str or list, optional
+        For arrays, the names of the columns. For a frame or a file, which columns they are, as in
+        `read_log`.
+    time : str or array_like, optional
+        The time column, or a stamp per row; by default a `DatetimeIndex`, or as in `read_log`.
+        No step crosses a gap in it.
+    run : str, optional
+        The column that tells which run a row belongs to.
+    ignore : str or list, optional
+        Columns to leave out.
+    dt : float, optional
+        The sample time; by default the median step.
     method : {"sum-of-norms", "l1", "least-squares"}
         What to minimise: the norms of the disturbances, their absolute entries, or their squares.
     lags : int
@@ -221,7 +239,9 @@ def fit(
         as_count(max_iterations, "max_iterations"),
         thread_count,
     )
-    dataset = as_dataset(x, u, states, inputs, threads=thread_count)
+    dataset = as_dataset(
+        x, u, states, inputs, thread_count, time=time, run=run, ignore=ignore, dt=dt
+    )
     result = Fit(_core.fit(dataset._core, options), dataset, options)
     if not result._core.converged:
         error = ConvergenceError(

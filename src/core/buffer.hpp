@@ -7,6 +7,10 @@
 
 namespace robsid {
 
+/// The distance between columns of this many rows. An odd number of cache lines keeps them out of
+/// each other's cache sets.
+constexpr Index column_stride(Index rows) { return ((rows + 7) / 8 | 1) * 8; }
+
 /// Uninitialised doubles that start on a cache line. Large buffers ask for huge pages, which
 /// makes their first use several times cheaper.
 class Buffer {

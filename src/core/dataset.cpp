@@ -51,6 +51,8 @@ Dataset make_dataset(std::span<const Run> runs, const DatasetOptions& options) {
   if (!options.states.empty() || !options.inputs.empty()) {
     require_distinct_names(dataset.states, dataset.inputs);
   }
+  require_valid_dt(options.dt);
+  dataset.time.clock.sample_time = options.dt;
   Index rows = 0;
   for (const Run& run : runs) {
     dataset.runs.push_back({rows, rows + run.x.rows});

@@ -14,13 +14,10 @@ namespace {
 constexpr Index kTileValues = 8192;
 constexpr Index kMostStretches = 64;
 
-/// A stride of an odd number of cache lines keeps the columns out of each other's cache sets.
-Index stride_for(Index rows) { return ((rows + 7) / 8 | 1) * 8; }
-
 }  // namespace
 
 Signals::Signals(Index rows, Index cols, const Filler& fill, int threads)
-    : rows_(rows), stride_(stride_for(rows)), summaries_(cols) {
+    : rows_(rows), stride_(column_stride(rows)), summaries_(cols) {
   const auto buffer = std::make_shared<Buffer>(stride_ * cols);
   table_ = {buffer, buffer->data()};
   summarise([&](Range tile) { fill(tile, buffer->data(), stride_); }, threads);

@@ -8,7 +8,7 @@ namespace robsid {
 
 std::string counted(Index count, std::string_view noun) {
   std::string digits = std::to_string(count);
-  for (Index place = std::ssize(digits) - 3; place > 0; place -= 3) digits.insert(place, ",");
+  for (Index place = std::ssize(digits) - 3; place > 0; place -= 3) digits.insert(place, 1, ',');
   return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
 }
 

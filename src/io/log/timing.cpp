@@ -1,0 +1,100 @@
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "core/require.hpp"
+#include "core/words.hpp"
+#include "io/log/time_reading.hpp"
+#include "io/time/sampling.hpp"
+
+namespace robsid::io {
+namespace {
+
+constexpr Index kFewestRowsToJudge = 12;
+
+std::string step_text(const Clock& clock, double step) {
+  return sample_time_text({.format = clock.format, .sample_time = step});
+}
+
+/// One model cannot hold for two sample times, and the slower run would pass for all gaps.
+void require_one_rate(const Dataset& dataset, std::span<const double> stamps) {
+  constexpr double kWidestRatio = 1.2;
+  std::optional<std::pair<std::size_t, double>> first;
+  for (std::size_t run = 0; dataset.runs.size() > 1 && run < dataset.runs.size(); ++run) {
+    if (dataset.runs[run].size() < kFewestRowsToJudge) continue;
+    const auto step = measure_sampling(stamps, {&dataset.runs[run], 1}).step;
+    if (!step) continue;
+    if (!first) first = {run, *step};
+    if (*step < kWidestRatio * first->second && first->second < kWidestRatio * *step) continue;
+    refuse("{} is sampled every {}, but {} every {}; one model needs one sample time",
+           dataset.run_names[first->first], step_text(dataset.time.clock, first->second),
+           dataset.run_names[run], step_text(dataset.time.clock, *step));
+  }
+}
+
+/// Gaps are judged by a given sample time if the stamps bear it out. Otherwise it is in another
+/// unit than theirs.
+void use_given_step(Dataset& dataset, std::span<const double> stamps, double dt) {
+  Clock& clock = dataset.time.clock;
+  const std::optional<StepWindow> own = step_window(clock);
+  const std::optional<double> own_step = std::exchange(clock.sample_time, dt);
+  if (clock.window) return;
+  const Index steps = std::ssize(stamps) - std::ssize(dataset.runs);
+  if (steps - std::ssize(find_gaps(stamps, dataset.runs, *step_window(clock))) > steps / 10) return;
+  constexpr double kHuge = std::numeric_limits<double>::max();
+  clock.window = own.value_or(StepWindow{-kHuge, kHuge});
+  if (!own_step) return;
+  dataset.notices.push_back({"sample-time",
+                             fmt::format("the sample time is {} as given, though the stamps step "
+                                         "by {}; gaps are judged by that step",
+                                         step_text(clock, dt), step_text(clock, *own_step)),
+                             {clock.column}});
+}
+
+void note_gaps(Dataset& dataset) {
+  const Timeline& time = dataset.time;
+  if (time.gaps.empty()) return;
+  dataset.notices.push_back(
+      {"gaps",
+       fmt::format("no step crosses the {} in time, the first before {}",
+                   counted(std::ssize(time.gaps), "gap"), row_label(dataset, time.gaps[0])),
+       {time.clock.column}});
+}
+
+}  // namespace
+
+void find_timing(Dataset& dataset, const LogOptions& options, const Clock& usual) {
+  Clock& clock = dataset.time.clock;
+  if (dataset.time.stamps.values.cols() == 0) {
+    clock.sample_time = options.dt;
+    return;
+  }
+  const std::span<const double> stamps = dataset.time.stamps.values.column(0);
+  const Sampling sampling = measure_sampling(stamps, dataset.runs);
+  require(sampling.backward_share < 0.3 || std::ssize(stamps) < kFewestRowsToJudge,
+          "the rows are not in order of \"{}\": sort them, tell their runs apart with --run, or if "
+          "it is "
+          "not the time, name it in --ignore or --states",
+          clock.column);
+  require_one_rate(dataset, stamps);
+  clock.sample_time = sampling.step;
+  clock.window = sampling.coarse_window;
+  if (clock.window) {
+    dataset.notices.push_back(
+        {"coarse-time",
+         fmt::format("\"{}\" repeats its stamps, so only jumps in it are gaps", clock.column),
+         {clock.column}});
+  }
+  if (options.dt) {
+    use_given_step(dataset, stamps, *options.dt);
+  } else if (usual.window && usual.window->shortest > 0 &&
+             usual.window->holds(sampling.step.value_or(0))) {
+    clock.sample_time = usual.sample_time;  // The model was given its sample time for such stamps.
+    clock.window = usual.window;
+  }
+  if (const auto window = step_window(clock))
+    dataset.time.gaps = find_gaps(stamps, dataset.runs, *window);
+  note_gaps(dataset);
+}
+
+}  // namespace robsid::io
