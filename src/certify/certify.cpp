@@ -102,7 +102,7 @@ class Prover {
                        .lower = coef_ - widths,
                        .upper = coef_ + widths,
                        .evidence = std::move(bound.evidence)};
-    result.claim = radius_words(result, fit_, bound.contradicted);
+    result.claim = radius_words(result, fit_, bound);
     return result;
   }
 

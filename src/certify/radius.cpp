@@ -33,13 +33,14 @@ ErrorBound bound_error(const Tall& z, const Residuals& residuals, const AttackBu
   evidence.other_weights =
       levelling_scales(rows_of(residuals.values, other_rows(evidence.kept, z.rows())), 0, context);
   const Vector ones = Vector::Ones(kept.rows());
-  ErrorBound best;
+  ErrorBound best{.collinear = true};
   // Equal weights lose least to noise; level rows leave the least to a few hidden attacks.
   for (const double unlevelled : {1.0, 0.5, 0.05}) {
     evidence.moment.weights = unlevelled == 1 ? ones : levelling_scales(kept, unlevelled, context);
     const FourthMoment moment(whiten(kept, evidence.moment.weights, context), ones,
                               job.affords_moment(kept.rows(), kept.cols()), context);
     if (!moment.white.full_rank()) continue;
+    best.collinear = false;
     evidence.moment.theta = best_theta(moment);
     ErrorBound found = check_radius(z, residuals, budget, moment, evidence, context);
     if (found.contradicted) return found;

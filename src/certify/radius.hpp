@@ -19,6 +19,7 @@ struct ErrorBound {
   Matrix widths{};             ///< Per entry, if the radius is finite.
   double covered = 0;  ///< The share of the kept steps' weight that no hidden attacks can take.
   bool contradicted = false;  ///< No coefficients at all meet the assumption.
+  bool collinear = false;     ///< The kept steps fail the rank test.
   RadiusEvidence evidence{};
 };
 

@@ -14,7 +14,7 @@ namespace {
 /// Minimisers that are further from the model than this share of its size are other models.
 constexpr double kSameModel = 1e-3;
 
-constexpr const char* kCollinear = "regressors are collinear, or too nearly so";
+constexpr const char* kCollinear = "constant or collinear regressors, or too nearly so";
 
 std::string rounded_towards(double bound, double side) {
   if (bound == 0 || !std::isfinite(bound)) return fmt::format("{}", bound);
@@ -60,7 +60,7 @@ Claim minimiser_words(const MinimiserClaim& claim, const Fit& fit, bool enough_e
                         "regressors, and this {} fit has fewer, as is usual with noise.",
                         problem, to_string(fit.method))};
   }
-  std::string reason = fmt::format("the exact steps' {}", kCollinear);
+  std::string reason = fmt::format("the exact steps have {}", kCollinear);
   if (kkt.distance < kUnbounded) {
     reason = fmt::format("every minimiser is only known to lie within {} of it",
                          rounded_up(kkt.distance));
@@ -75,21 +75,22 @@ Claim minimiser_words(const MinimiserClaim& claim, const Fit& fit, bool enough_e
 Claim survival_words(const SurvivalClaim& claim, bool noisy) {
   const Survival& survival = claim.survival;
   if (noisy) {
-    return {Verdict::kNotApplicable,
-            fmt::format("This claim speaks of problem (1) without noise, and {} of this log, more "
-                        "than half, cannot be fitted exactly.",
-                        counted(claim.inexact_steps, "step"))};
+    return {
+        Verdict::kNotApplicable,
+        fmt::format("This claim speaks of problem (1) without noise, but its minimiser misfits at "
+                    "least {} of this log, more than half, which shows noise or too many attacks.",
+                    counted(claim.inexact_steps, "step"))};
   }
   if (survival.attacks == 0) {
     return {Verdict::kUndecided,
             fmt::format("Problem (1) could not be proved to survive an attack at any one step: {}.",
-                        survival.bound == "none" ? fmt::format("the {}", kCollinear)
+                        survival.bound == "none" ? fmt::format("the log has {}", kCollinear)
                                                  : "some steps weigh too much in this record")};
   }
   if (claim.inexact_steps > survival.attacks) {
     return {Verdict::kNotApplicable,
             fmt::format("Without noise, problem (1) survives attacks at any {} of this record, but "
-                        "the log shows more: {} cannot be fitted exactly.",
+                        "the log shows more: its minimiser misfits at least {}.",
                         counted(survival.attacks, "step"), counted(claim.inexact_steps, "step"))};
   }
   return {Verdict::kCertified,
@@ -98,20 +99,22 @@ Claim survival_words(const SurvivalClaim& claim, bool noisy) {
                       counted(survival.attacks, "step"))};
 }
 
-Claim radius_words(const RadiusClaim& claim, const Fit& fit, bool contradicted) {
+Claim radius_words(const RadiusClaim& claim, const Fit& fit, const ErrorBound& bound) {
   const std::string assumption = fmt::format(
       "at most {} had {}", counted(claim.max_attacks, "step"), noise_words(claim.noise_bound));
-  if (contradicted) {
+  if (bound.contradicted) {
     return {Verdict::kNotApplicable,
             fmt::format("The log contradicts the assumption that {}: no model of this structure "
                         "explains it so.",
                         assumption)};
   }
   if (claim.radius == kUnbounded) {
-    return {Verdict::kUndecided,
-            fmt::format("No radius around this {} fit could be proved from the assumption that {}: "
-                        "the steps that it fits do not spread widely enough to outweigh so many.",
-                        to_string(fit.method), assumption)};
+    const std::string reason = bound.collinear
+                                   ? fmt::format("have {}", kCollinear)
+                                   : "do not spread widely enough to outweigh so many attacks";
+    return {Verdict::kUndecided, fmt::format("No radius around this {} fit could be proved from "
+                                             "the assumption that {}: the steps that it fits {}.",
+                                             to_string(fit.method), assumption, reason)};
   }
   return {Verdict::kCertified,
           fmt::format("If {}, the true system lies within {} of this {} fit, in the Frobenius norm "

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "certify/radius.hpp"
 #include "robsid/certify.hpp"
 
 namespace robsid {
@@ -18,7 +19,7 @@ std::vector<std::string> standing_assumptions(const Model& model);
 Claim minimiser_words(const MinimiserClaim& claim, const Fit& fit, bool enough_exact_steps);
 /// `noisy` says that most steps are inexact.
 Claim survival_words(const SurvivalClaim& claim, bool noisy);
-Claim radius_words(const RadiusClaim& claim, const Fit& fit, bool contradicted);
+Claim radius_words(const RadiusClaim& claim, const Fit& fit, const ErrorBound& bound);
 Claim null_space_words(const NullSpaceClaim& claim, const std::vector<double>& noise_bound,
                        bool contradicted);
 

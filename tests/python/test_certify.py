@@ -113,7 +113,7 @@ def test_too_large_a_budget_and_collinear_columns_are_undecided():
     ):
         assert certificate.claims["radius"].verdict == "undecided"
         assert (certificate.lower == -np.inf).all()
-    assert "collinear" in constant_input.certify().claims["survival"].sentence
+    assert all("collinear" in claim.sentence for claim in certificate.claims.values())
 
 
 def test_claims_about_exact_steps_do_not_apply_to_a_noisy_log():

@@ -1,6 +1,7 @@
 """The bounds against enumeration and HiGHS, and the counterexamples to the paper."""
 
 import itertools
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -86,6 +87,23 @@ def test_survivable_attacks_and_remark_2_never_exceed_the_enumerated_number(effo
         assert robsid.paper_bounds(z, mask(len(z)), effort=effort).remark2 <= claimed <= exact
         proved, possible = proved + claimed, possible + exact
     assert proved >= (0.85 if effort == 1 else 0.5) * possible
+
+
+def test_rounding_never_breaks_a_bound_on_nearly_collinear_rows():
+    """The oracle works in exact fractions."""
+    bounded = 0
+    for seed in range(60):
+        rng, z = random_rows(seed, columns=2, most=14)
+        z[:, 1] = z[:, 0] / 3 + z[:, 1] * 10 ** rng.uniform(-16, -8)
+        attacked = np.arange(len(z)) < 1 + seed % 3
+        a, b = np.vectorize(Fraction)(z).T
+        sizes = [row for row in np.abs(np.outer(a, b) - np.outer(b, a)) if row[~attacked].any()]
+        exact = max((row[attacked].sum() / row[~attacked].sum() for row in sizes), default=np.inf)
+        c, k = robsid.null_space_constant(z, attacked), robsid.survivable_attacks(z)
+        assert c.lower <= exact <= min(c.upper, *robsid.paper_bounds(z, attacked)[:4])
+        assert all(2 * sum(sorted(row)[::-1][:k]) < row.sum() for row in sizes)
+        bounded += c.upper < np.inf
+    assert 15 < bounded < 55
 
 
 def test_the_lemmas_match_their_definitions():
