@@ -15,7 +15,7 @@ Vector Residuals::misfit() const {
 }
 
 Residuals residuals_of(const Tall& z, const Tall& y, const Matrix& coef, Context& context) {
-  Residuals residuals{mapped(z, coef, context), mapped(z.cwiseAbs(), coef.cwiseAbs(), context)};
+  Residuals residuals{mapped(z, coef, context), mapped_sizes(z, coef.cwiseAbs(), context)};
   residuals.values = y - residuals.values;
   residuals.error = rounding(z.cols()) * (residuals.error + y.cwiseAbs()).array() + kNoUnderflow;
   return residuals;

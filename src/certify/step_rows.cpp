@@ -21,7 +21,7 @@ StepRows step_rows(const Dataset& dataset, const Structure& structure) {
           "the log has {} steps, but a certificate of this model takes at most {}", usable.count,
           kMaxCertifiedValues / (regressors + states));
 
-  StepRows steps{Tall(usable.count, regressors), Tall(usable.count, states), {}};
+  StepRows steps{new_tall(usable.count, regressors), new_tall(usable.count, states), {}};
   const auto gather = [&](const Tap& tap, double* out) {
     for (const Range& rows : usable.rows) {
       out =

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/buffer.hpp"
 #include "core/linalg.hpp"
 #include "core/require.hpp"
 #include "core/transpose.hpp"
@@ -51,7 +52,10 @@ Matrix sum_blocks(Index rows, Index lines, Index height, Index width, Context& c
 
 template <class Columns>
 double* load_lines(double* lines, const Columns& a, Range block) {
+  // The processor does not see so many columns as streams, so ask for their next block.
+  const Index ahead = std::min(a.rows(), block.end + kBlock);
   for (Index col = 0; col < a.cols(); ++col) {
+    for (Index row = block.end; row < ahead; row += 8) __builtin_prefetch(&a.coeffRef(row, col));
     double* end = std::copy_n(&a.coeffRef(block.begin, col), block.size(), lines + col * kBlock);
     std::fill_n(end, padded_width(block.size()) - block.size(), 0);
   }
@@ -85,17 +89,23 @@ void map_blocks(const Tall& a, const Matrix& coef, Context& context, const Store
 
 }  // namespace
 
+Tall new_tall(Index rows, Index cols) {
+  Tall table(rows, cols);
+  prefer_huge_pages(table.data(), table.size());
+  return table;
+}
+
 Tall to_tall(const MatrixView& table, std::string_view name) {
   require(table.rows > 0 && table.cols > 0, "{} is {} by {}, but must not be empty", name,
           table.rows, table.cols);
-  Tall copy(table.rows, table.cols);
+  Tall copy = new_tall(table.rows, table.cols);
   copy_to_columns(table, {0, table.rows}, copy.data(), table.rows);
   require(copy.allFinite(), "{} has a value that is not finite", name);
   return copy;
 }
 
 Tall rows_of(const Tall& a, std::span<const Index> rows) {
-  Tall chosen(std::ssize(rows), a.cols());
+  Tall chosen = new_tall(std::ssize(rows), a.cols());
   for (Index col = 0; col < a.cols(); ++col) {
     for (Index i = 0; i < chosen.rows(); ++i) chosen(i, col) = a(rows[i], col);
   }
@@ -117,13 +127,19 @@ std::vector<Index> other_rows(std::span<const Index> rows, Index count) {
 }
 
 Tall mapped(const Tall& a, const Matrix& coef, Context& context) {
-  Tall result(a.rows(), coef.rows());
+  Tall result = new_tall(a.rows(), coef.rows());
   map_blocks(a, coef, context, [&](Range block, const double* lines) {
     for (Index col = 0; col < result.cols(); ++col) {
       std::copy_n(lines + col * kBlock, block.size(), &result(block.begin, col));
     }
   });
   return result;
+}
+
+Tall mapped_sizes(const Tall& a, const Matrix& coef, Context& context) {
+  Tall sizes = new_tall(a.rows(), a.cols());
+  sizes = a.cwiseAbs();
+  return mapped(sizes, coef, context);
 }
 
 Vector mapped_norms(const Tall& a, const Matrix& coef, Context& context) {

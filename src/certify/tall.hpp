@@ -14,6 +14,9 @@ namespace robsid {
 
 using Tall = Eigen::MatrixXd;
 
+/// Uninitialised. On a long log, first touching memory otherwise costs more than the arithmetic.
+Tall new_tall(Index rows, Index cols);
+
 /// Throws InputError, naming the table, if it is empty or a value is not finite.
 Tall to_tall(const MatrixView& table, std::string_view name);
 
@@ -24,6 +27,8 @@ std::vector<Index> rows_where(const Mask& mask);
 
 /// a coef'
 Tall mapped(const Tall& a, const Matrix& coef, Context& context);
+/// |a| coef', with the absolute values of the entries.
+Tall mapped_sizes(const Tall& a, const Matrix& coef, Context& context);
 /// The row norms of a coef'.
 Vector mapped_norms(const Tall& a, const Matrix& coef, Context& context);
 Vector row_norms(const Tall& a);

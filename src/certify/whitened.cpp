@@ -56,8 +56,9 @@ Vector Whitened::inverse_columns() const { return column_norms(transform) / leas
 Whitened whiten(const Tall& z, const Vector& scale, Context& context) {
   const Index size = z.cols();
   const Matrix identity = Matrix::Identity(size, size);
-  Whitened white{.rows = z, .transform = identity};
+  Whitened white{.rows = new_tall(z.rows(), size), .transform = identity};
   if (z.rows() == 0) return white;
+  white.rows = z;
   scale_rows(white.rows, scale);
   for (Index col = 0; col < size; ++col) {
     white.transform(col, col) = unit_factor(white.rows.col(col).cwiseAbs().maxCoeff());
@@ -82,7 +83,7 @@ Whitened whiten(const Tall& z, const Vector& scale, Context& context) {
 
 Image image_of(const Tall& z, const Whitened& white, Context& context) {
   const Matrix reach = rounding(z.cols()) * column_norms(white.transform).transpose();
-  return {mapped(z, white.transform, context), mapped(z.cwiseAbs(), reach, context)};
+  return {mapped(z, white.transform, context), mapped_sizes(z, reach, context)};
 }
 
 }  // namespace robsid

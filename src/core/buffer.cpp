@@ -5,10 +5,23 @@
 #include <new>
 
 namespace robsid {
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+
+}  // namespace
+
+void prefer_huge_pages([[maybe_unused]] double* data, [[maybe_unused]] Index size) {
+#ifdef MADV_HUGEPAGE
+  void* start = data;
+  std::size_t bytes = size * sizeof(double);
+  if (std::align(kHugePage, kHugePage, start, bytes) == nullptr) return;
+  madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+}
 
 Buffer::Buffer(Index size) {
   constexpr std::size_t kCacheLine = 64;
-  constexpr std::size_t kHugePage = std::size_t{2} << 20U;
   const std::size_t bytes = size * sizeof(double);
   const bool huge = bytes >= 2 * kHugePage;
   const std::size_t alignment = huge ? kHugePage : kCacheLine;
@@ -18,9 +31,7 @@ Buffer::Buffer(Index size) {
   void* start = memory_.get();
   if (start == nullptr) throw std::bad_alloc();
   data_ = static_cast<double*>(std::align(alignment, bytes, start, space));
-#ifdef MADV_HUGEPAGE
-  if (huge) madvise(data_, bytes, MADV_HUGEPAGE);
-#endif
+  if (huge) prefer_huge_pages(data_, size);
 }
 
 }  // namespace robsid

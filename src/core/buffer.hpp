@@ -11,6 +11,9 @@ namespace robsid {
 /// each other's cache sets.
 constexpr Index column_stride(Index rows) { return ((rows + 7) / 8 | 1) * 8; }
 
+/// Asks for huge pages under the whole ones within a range that is not yet written.
+void prefer_huge_pages(double* data, Index size);
+
 /// Uninitialised doubles that start on a cache line. Large buffers ask for huge pages, which
 /// makes their first use several times cheaper.
 class Buffer {
