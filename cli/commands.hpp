@@ -15,7 +15,8 @@ Command reproduce_command();
 
 /// Every command, in the order of the help.
 inline std::vector<Command> all_commands() {
-  return {fit_command(), simulate_command(), plan_command(), reproduce_command()};
+  return {fit_command(), certify_command(), simulate_command(), plan_command(),
+          reproduce_command()};
 }
 
 }  // namespace robsid::cli

@@ -222,7 +222,7 @@ def test_printed_numbers_are_rounded_outwards():
         ({"max_attacks": -1, "noise_bound": 0}, "max_attacks is -1"),
         ({"max_attacks": 1, "noise_bound": np.nan}, "noise_bound is nan"),
         ({"max_attacks": 1, "noise_bound": [1, 2]}, "each of the 3 states"),
-        ({"attacked": np.zeros(200, bool)}, "the log has 201 rows"),
+        ({"attacked": np.zeros(200, bool)}, "entry per row of the log"),
     ],
 )
 def test_bad_options_are_named(options, message):
