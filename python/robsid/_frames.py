@@ -59,24 +59,34 @@ def as_cells(values: Any, name: str) -> NDArray[Any] | list[str]:
 
 def matrix_columns(matrix: NDArray[Any], names: Sequence[str]) -> list[Column]:
     """Return views of a matrix's columns."""
-    return [Column(name, as_cells(cells, name)) for name, cells in zip(names, matrix.T, strict=True)]
+    return [
+        Column(name, as_cells(cells, name)) for name, cells in zip(names, matrix.T, strict=True)
+    ]
 
 
 def frame_columns(frame: Any) -> list[Column]:
     """Return a frame's columns, and after them the levels of its index that mean something."""
     if hasattr(frame, "to_frame") and not hasattr(frame, "columns"):
         frame = frame.to_frame("" if frame.name is None else frame.name)
-    if hasattr(frame, "items"):
+    if hasattr(frame, "iloc") and set(frame.dtypes) == {np.dtype(float)}:
+        pairs = list(zip(frame.columns, frame.to_numpy().T, strict=True))  # Spares a Series each.
+    elif hasattr(frame, "items"):
         pairs = list(frame.items())
     elif isinstance(frame, np.ndarray):
         pairs = [(name, frame[name]) for name in frame.dtype.names or ()]
     else:
         pairs = [(name, frame[name]) for name in getattr(frame, "column_names", frame.columns)]
-    names = [" ".join(map(str, key)).strip() if isinstance(key, tuple) else str(key) for key, _ in pairs]
-    columns = [Column(name, as_cells(pair[1], name)) for name, pair in zip(names, pairs, strict=True)]
+    names = [
+        " ".join(map(str, key)).strip() if isinstance(key, tuple) else str(key) for key, _ in pairs
+    ]
+    columns = [
+        Column(name, as_cells(pair[1], name)) for name, pair in zip(names, pairs, strict=True)
+    ]
     for level in range(getattr(getattr(frame, "index", None), "nlevels", 0)):
         index = frame.index.get_level_values(level)
-        if (index.name is not None or index.dtype.kind not in "iu") and str(index.name) not in names:
+        if (index.name is not None or index.dtype.kind not in "iu") and str(
+            index.name
+        ) not in names:
             name = "" if index.name is None else str(index.name)
             columns.append(Column(name, as_cells(index, name), is_index=True))
     return columns
@@ -90,7 +100,9 @@ def signal_columns(values: Any, role: str, names: Sequence[str], prefix: str) ->
         matrix = as_table(values, "x" if role == "states" else "u")
         columns = matrix_columns(matrix, [""] * matrix.shape[1])
     if names and len(names) != len(columns):
-        raise InputError(f"{role} has {len(names)} names, but there are {len(columns)} such columns")
+        raise InputError(
+            f"{role} has {len(names)} names, but there are {len(columns)} such columns"
+        )
     names = names or [column.name or f"{prefix}{k}" for k, column in enumerate(columns, 1)]
     return [Column(name, column.cells) for name, column in zip(names, columns, strict=True)]
 
@@ -99,9 +111,13 @@ def padded(column: Column, rows: int) -> Column:
     """Return an input with a value per row; the one after the last step may be left out."""
     if len(column.cells) == rows - 1:
         cells = column.cells
-        return Column(column.name, [*cells, ""] if isinstance(cells, list) else np.r_[cells, np.nan])
+        return Column(
+            column.name, [*cells, ""] if isinstance(cells, list) else np.r_[cells, np.nan]
+        )
     if len(column.cells) != rows:
-        raise InputError(f"u has {len(column.cells)} rows, but x has {rows}; u needs as many, or one fewer")
+        raise InputError(
+            f"u has {len(column.cells)} rows, but x has {rows}; u needs as many, or one fewer"
+        )
     return column
 
 

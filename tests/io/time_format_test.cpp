@@ -32,6 +32,7 @@ TEST(TimeFormat, ReadsWhatLoggersWriteAndPrintsItBack) {
                                       {"01-Mar-24 14:05:09", 1709301909},
                                       {"March 1, 2024 14:05", 1709301900},
                                       {"Fri, 01 Mar 2024 14:05:09", 1709301909},
+                                      {"Fri Mar 1 14:05:09 2024", 1709301909},
                                       {"1659-01", -9814176000},
                                       {"2024Q2", 1711929600},
                                       {"2024M03", 1709251200},
@@ -97,6 +98,24 @@ TEST(TimeFormat, RoundTripsRandomInstants) {
       const Instant back = format.parse(format.print(instant)).value_or(Instant{});
       ASSERT_EQ(back.seconds, instant.seconds) << format.print(instant);
       ASSERT_EQ(back.nanos, instant.nanos);
+    }
+  }
+}
+
+TEST(StampSequence, AgreesWithReadingEachStampAlone) {
+  const TimeFormat format("%FT%T%:z");
+  std::mt19937 random(2);
+  StampSequence sequence;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    std::string text = "2024-03-01T14:05:09.250+01:00";
+    for (unsigned changes = random() % 3; changes > 0; --changes) {
+      text[14 + random() % 15] = "0123456789:. "[random() % 13];
+    }
+    const Instant* quick = sequence.parse(format, text);
+    const auto alone = format.parse(text);
+    ASSERT_EQ(quick != nullptr, alone.has_value()) << text;
+    if (quick != nullptr && alone) {
+      ASSERT_EQ(quick->since(0), alone->since(0)) << text;
     }
   }
 }

@@ -41,6 +41,10 @@ NAMED = {
     "comments": "# one, two, three: 3\n% rate = 5\n" + PLAIN.replace("\n", "\n# pause\n", 9),
     "commented header": "# made by a script\n# a,b,c\n" + body(),
     "titles": "Plant report,,\n,,\nRate,100,Hz\n2024-03-01\n" + PLAIN,
+    "LabVIEW": "Samples\t40\t40\t\nX0\t0\t0\t\n***End***\t\t\t\na\tb\tc\tComment\n" + body("\t"),
+    "single quotes": "'a','b','c'\n" + body(),
+    "parts of a date": "year,month,a,b,c\n"
+    + lines_with(body(), lambda k, s: f"{2000 + k // 12},{k % 12 + 1},{s}"),
     "group row": "Tank,,Pipe\n" + PLAIN,
     "units": "a,b,c\nm,l/s,1\n" + body(),
     "descriptions and units": "a,b,c\nThe level,The flow,A ratio\n[m],[l/s],[-]\n" + body(),
@@ -98,6 +102,10 @@ def test_what_is_skipped_is_told(read):
 def test_names_with_spaces_between_blanks(read):
     assert read("a (m) b (s) c\n" + body(" ")).states == ["a (m)", "b (s)", "c"]
     assert read("tank level   flow   air temp\n" + body(" ")).states[2] == "air temp"
+
+
+def test_names_that_start_with_digits(read):
+    assert read("10TI101,5V,2nd\n" + body()).states == ["10TI101", "5V", "2nd"]
 
 
 def test_two_columns_under_pairs_of_details(read):
@@ -171,8 +179,8 @@ def test_other_text_is_an_error_with_its_place(read, cell, row, end):
         ("", "empty"),
         ("\n \n", "empty"),
         ("a,b,c\n", "no rows"),
-        (PLAIN + "1,2\n" + body(), "line 42, 2 cells in place of 3"),
-        (PLAIN + "1,2,3,4\n" + body(), "line 42, 4 cells in place of 3"),
+        (PLAIN + "1,2\n" + body(), "line 42, the row has 2 cells in place of 3"),
+        (PLAIN + "1,2,3,4\n" + body(), "line 42, the row has 4 cells in place of 3"),
         ("a,b,c\n" + body(",", commas), "decimal commas need quotes"),
         ("a,b,c\n" + body(",", "{} V".format), "line 2, column 1"),
         (b"a,b,\xb0C\n" + body().encode(), "line 1: these bytes are not UTF-8 .* encoding="),

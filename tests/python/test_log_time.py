@@ -130,6 +130,13 @@ def test_a_bad_stamp_is_an_error(read):
         )
 
 
+def test_stamps_in_an_unknown_format_are_not_passed_over(read):
+    text = table([f"day 3 at {hour}h of 2024-03" for hour in range(20)])
+    with pytest.raises(robsid.InputError, match="time_format="):
+        read(text)
+    assert read(text, time_format="day %d at %Hh of %Y-%m").sample_time == 3600
+
+
 def test_files_are_runs_matched_by_name(tmp_path):
     frames = [
         pd.DataFrame(np.random.default_rng(k).normal(size=(20, 2)), columns=["a", "b"])

@@ -20,7 +20,9 @@ constexpr auto kPlainTimeWords =
               "tiempo", "fecha", "时间", "時刻");
 constexpr auto kOtherTimeWords =
     word_list("times", "stamp", "epoch", "elapsed", "clock", "utc", "unix", "uptime", "runtime",
-              "temps", "tempo", "tid", "tijd", "czas", "hora", "heure", "uhrzeit", "tout");
+              "tempo", "tid", "tijd", "czas", "hora", "heure", "uhrzeit");
+constexpr auto kTimeIfEven =
+    word_list("temps", "tout", "step", "steps", "k", "iteration", "cycle", "frame", "x_value");
 constexpr auto kTimeUnits = word_list(
     "s", "sec", "secs", "second", "seconds", "ms", "msec", "millis", "milliseconds", "us", "usec",
     "micros", "microseconds", "ns", "nanos", "nanoseconds", "min", "minute", "minutes", "h", "hr",
@@ -65,10 +67,10 @@ TimeName time_name(std::string_view name) {
   const bool only_a_unit_follows =
       words.size() == 1 || (words.size() == 2 && is_one_of(words[1], kTimeUnits));
   if (is_one_of(first, kPlainTimeWords) && only_a_unit_follows) return TimeName::kPlainly;
-  if (name == "T") return TimeName::kCapitalT;
+  if (name == "T" || is_one_of(name, kTimeIfEven)) return TimeName::kIfEven;
   const bool is_numbered = name.find_first_of("0123456789") != std::string_view::npos;
   const bool is_short_for_time =
-      (first == "t" || name == "ts") && only_a_unit_follows && !is_numbered;
+      (first == "t" || (first == "ts" && name != "Ts")) && only_a_unit_follows && !is_numbered;
   const bool is_unit_of_time =
       words.size() == 1 && first.size() > 2 && is_one_of(first, kTimeUnits);
   const bool is_compound =
@@ -82,6 +84,14 @@ TimeName time_name(std::string_view name) {
 bool is_date_name(std::string_view name) {
   const std::string lower = lowercase(name);
   return lower.find("dat") != std::string::npos || lower.find("month") != std::string::npos;
+}
+
+bool is_calendar_name(std::string_view name) {
+  return is_one_of(name, word_list("year", "month", "day", "hour", "minute", "second"));
+}
+
+bool is_remark_name(std::string_view name) {
+  return is_one_of(name, word_list("comment", "comments", "remark", "remarks", "note", "notes"));
 }
 
 bool is_input_name(std::string_view name) {

@@ -8,15 +8,21 @@ namespace robsid::io {
 
 enum class TimeName : std::uint8_t {
   kNo,
-  kCapitalT,  ///< Time for some, a temperature for most.
-  kPartly,    ///< "t", "run_time", "Elapsed (s)".
-  kPlainly,   ///< "time", "timestamp", "Date".
+  kIfEven,   ///< "T", "step": time only if it rises in even steps.
+  kPartly,   ///< "t", "run_time", "Elapsed (s)".
+  kPlainly,  ///< "time", "timestamp", "Date".
 };
 
 TimeName time_name(std::string_view name);
 
 /// "date", "month" and the like, whose digits may spell a date.
 bool is_date_name(std::string_view name);
+
+/// "year", "Month", "hour".
+bool is_calendar_name(std::string_view name);
+
+/// "Comment", "notes".
+bool is_remark_name(std::string_view name);
 
 /// "u", "u1", "u_flow", "uEst", "input2".
 bool is_input_name(std::string_view name);

@@ -19,12 +19,15 @@ struct MarkVotes {
   Index comma = 0;
   std::string_view either{};
 
-  /// Counts the cell if it is a number.
-  bool add(std::string_view cell) {
-    const std::size_t mark = cell.find_first_of(".,");
-    const bool with_point = parse_number(cell, kPointStyle).has_value();
-    if (mark == std::string_view::npos) return with_point;
-    const bool could_be_group = mark + 4 == cell.size();
+  /// Counts the cell if it is a number, and sets `value` to its reading with a decimal point.
+  bool add(std::string_view cell, double& value) {
+    const auto number = parse_number(cell, kPointStyle);
+    value = number.value_or(kMissing);
+    const bool with_point = number.has_value();
+    const Index mark =
+        std::ranges::find_if(cell, [](char c) { return c == '.' || c == ','; }) - cell.begin();
+    if (mark == std::ssize(cell)) return with_point;
+    const bool could_be_group = mark + 4 == std::ssize(cell) && point == 0;
     const bool with_comma = (could_be_group || !with_point) && parse_number(cell, kCommaStyle);
     if (with_point && with_comma) either = cell;
     point += static_cast<Index>(with_point && !with_comma);
@@ -86,8 +89,10 @@ MarkVotes find_kind(const Cells& cells, const LogOptions& options, const Missing
   MarkVotes votes;
   Cells numbers;
   Cells others;
+  numbers.reserve(cells.size());
+  profile.values.reserve(cells.size());
   for (const std::string_view cell : cells) {
-    if (votes.add(cell)) {
+    if (votes.add(cell, profile.values.emplace_back())) {
       numbers.push_back(cell);
     } else if (!missing.contains(cell)) {
       others.push_back(cell);
@@ -109,7 +114,7 @@ MarkVotes find_kind(const Cells& cells, const LogOptions& options, const Missing
       std::ranges::count_if(others, is_text) * 4 < 3 * std::ssize(numbers) + 3 * std::ssize(others);
   profile.kind = numeric ? CellKind::kNumber : CellKind::kText;
   profile.example = numbers.empty() ? others.front() : numbers.front();
-  profile.style.is_boolean = numbers.empty();
+  profile.style.is_boolean = numeric && numbers.empty();
   return numeric ? votes : MarkVotes{};
 }
 
@@ -132,6 +137,7 @@ void find_style(const MarkVotes& votes, char file_mark, char separator, const Lo
 void fill_values(const Cells& cells, const MissingCells& missing, Profile& profile) {
   const TimeFormat format(profile.formats.empty() ? "" : profile.formats[0]);
   std::unordered_map<std::string_view, std::size_t> codes;
+  profile.values.clear();
   for (const std::string_view cell : cells) {
     double value = kMissing;
     if (profile.kind == CellKind::kStamp) {
@@ -143,7 +149,6 @@ void fill_values(const Cells& cells, const MissingCells& missing, Profile& profi
     }
     profile.values.push_back(value);
   }
-  if (profile.kind == CellKind::kNumber) missing.blank_out(profile.values);
 }
 
 }  // namespace
@@ -161,7 +166,12 @@ std::vector<Profile> profile_columns(std::span<const Cells> columns, char separa
   }
   for (std::size_t col = 0; col < columns.size(); ++col) {
     find_style(votes[col], file.winner(), separator, options, profiles[col]);
-    fill_values(columns[col], missing, profiles[col]);
+    Profile& profile = profiles[col];
+    const bool is_number = profile.kind == CellKind::kNumber;
+    const bool is_read =
+        is_number && profile.style.decimal_mark == '.' && !profile.style.is_boolean;
+    if (!is_read) fill_values(columns[col], missing, profile);
+    if (is_number) missing.blank_out(profile.values);
   }
   return profiles;
 }

@@ -49,12 +49,15 @@ bool CellReader::stamp(std::string_view cell, std::string_view clock_cell, doubl
     value = number.value_or(kMissing);
     return number || reject(time.column, cell, "is not a number, as the other times are");
   }
-  const auto instant = time.format.parse(text);
-  value = instant ? instant->since(time.origin) : kMissing;
-  if (request_->keeps_zones) row[request_->zone_slot()] = instant ? instant->zone : 0;
-  if (instant) decimals_ = std::max(decimals_, instant->decimals);
-  return instant || missing_->contains(cell) ||
-         (time.clock_column && missing_->contains(clock_cell)) ||
+  const Instant* const instant = stamps_.parse(time.format, text);
+  if (request_->keeps_zones) row[request_->zone_slot()] = instant == nullptr ? 0 : instant->zone;
+  if (instant != nullptr) {
+    value = instant->since(time.origin);
+    decimals_ = std::max(decimals_, instant->decimals);
+    return true;
+  }
+  value = kMissing;
+  return missing_->contains(cell) || (time.clock_column && missing_->contains(clock_cell)) ||
          reject(time.column, text,
                 fmt::format("is not a time in the format \"{}\"; correct it, or see --time-format",
                             time.format.name()));

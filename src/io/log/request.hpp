@@ -73,6 +73,7 @@ class CellReader {
   const MissingCells* missing_;
   RunLabels* labels_;
   std::map<std::string, Index, std::less<>> known_runs_;
+  StampSequence stamps_;
   std::string joined_;
   std::string problem_;
   int decimals_ = 0;

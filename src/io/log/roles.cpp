@@ -56,6 +56,7 @@ class RoleAssigner {
         usual && !roles.time && !taken_[*usual]) {
       roles.time = usual;
     }
+    leave_out_calendar_parts();
     const std::vector<Index> candidates = time_candidates(columns_, taken_, runs());
     if (!roles.time && !candidates.empty()) roles.time = candidates.front();
     join_date_and_clock(columns_, taken_, roles);
@@ -92,6 +93,21 @@ class RoleAssigner {
 
  private:
   [[nodiscard]] const Profile* runs() const { return roles.run ? &columns_[*roles.run] : nullptr; }
+
+  /// A date that is spread over several columns is neither one time nor several states.
+  void leave_out_calendar_parts() {
+    std::vector<Index> parts;
+    std::vector<std::string> names;
+    for (Index col = 0; col < std::ssize(columns_); ++col) {
+      if (!is_free_signal(col) || col == roles.time || !is_calendar_name(columns_[col].name))
+        continue;
+      parts.push_back(col);
+      names.push_back(columns_[col].name);
+    }
+    if (parts.size() < 2) return;
+    claim(parts, "its name");
+    note_left_out(names, "parts of a date");
+  }
 
   /// A constant written once, as in the first row, is no signal.
   [[nodiscard]] bool is_free_signal(Index col) const {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/require.hpp"
+#include "io/characters.hpp"
 #include "io/encoding.hpp"
 #include "io/log/names.hpp"
 
@@ -48,8 +49,12 @@ bool has_names(std::span<const Profile> columns) {
 bool keeps_time(std::span<const Profile> columns, Index col, const Profile* runs) {
   const Profile& column = columns[col];
   if (column.kind == CellKind::kStamp) return true;
-  if (column.kind != CellKind::kNumber) return false;
   const TimeName name = time_name(column.name);
+  if (column.kind == CellKind::kText) {
+    // Stamps in an unknown format get an error, since leaving them out would hide the gaps.
+    return name == TimeName::kPlainly && std::ranges::any_of(column.example, is_digit);
+  }
+  if (column.kind != CellKind::kNumber) return false;
   if (name == TimeName::kNo && !column.is_index && (col > 0 || !column.name.empty())) return false;
   const std::vector<double> steps = sampled_steps(column, runs);
   const bool moves = share_of(steps, [](double step) { return step != 0; }) > 0;
@@ -58,7 +63,7 @@ bool keeps_time(std::span<const Profile> columns, Index col, const Profile* runs
       return true;
     case TimeName::kPartly:
       return moves && is_mostly_monotone(steps);
-    case TimeName::kCapitalT:
+    case TimeName::kIfEven:
       return is_evenly_spaced(steps, 0.05);
     default:
       return is_evenly_spaced(steps, 0.05) && !is_row_index(columns, col, runs);
@@ -122,8 +127,9 @@ std::vector<Index> time_candidates(std::span<const Profile> columns, const std::
   for (Index col = 0; col < std::ssize(columns); ++col) {
     if (taken[col] || !keeps_time(columns, col, runs)) continue;
     const std::vector<double> steps = sampled_steps(columns[col], runs);
-    const bool tells_rows_apart =
-        share_of(steps, [](double step) { return step == 0; }) < 0.2 && is_mostly_monotone(steps);
+    const bool tells_rows_apart = columns[col].kind != CellKind::kText &&
+                                  share_of(steps, [](double step) { return step == 0; }) < 0.2 &&
+                                  is_mostly_monotone(steps);
     ranked.push_back({{tells_rows_apart, columns[col].is_index,
                        columns[col].kind == CellKind::kStamp, time_name(columns[col].name)},
                       col});

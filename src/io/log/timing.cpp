@@ -56,7 +56,7 @@ void note_gaps(Dataset& dataset) {
   if (time.gaps.empty()) return;
   dataset.notices.push_back(
       {"gaps",
-       fmt::format("no step crosses the {} in time, the first before {}",
+       fmt::format("{} in time, which no step crosses; the first is before {}",
                    counted(std::ssize(time.gaps), "gap"), row_label(dataset, time.gaps[0])),
        {time.clock.column}});
 }

@@ -87,7 +87,8 @@ bool is_meant_as_number(std::string_view cell) {
   const bool has_point = core.find_first_of(".,") != std::string_view::npos;
   const auto strays = std::ranges::count_if(
       core, [](char c) { return is_letter(c) || c == '-' || c == '_' || c == '/' || c == ':'; });
-  return strays <= (has_point ? 2 : 0) && cell.size() - last <= 10;
+  const bool is_version = std::ranges::count(core, '.') > 1;  // Or an address.
+  return !is_version && strays <= (has_point ? 2 : 0) && cell.size() - last <= 10;
 }
 
 }  // namespace

@@ -84,24 +84,24 @@ bool are_units(const std::set<std::string_view>& cells) {
 
 /// Higher is likelier: text before numbers, names before units, plain lines before comments, and
 /// then the most names.
-using HeaderRank = std::tuple<bool, bool, bool, Index>;
+using HeaderRank = std::tuple<bool, bool, bool, bool, Index>;
 
 std::optional<HeaderRank> header_rank(const Line& line, const std::vector<std::string>& names,
                                       const RowShape& shape, const MissingCells& missing) {
-  if (line.is_comment && line.text.find_first_of(":=") != std::string_view::npos) return {};
   const Census census = take_census({.cells = Cells(names.begin(), names.end())}, shape, missing);
   const bool is_numbered = census.fractions == 0 && census.words > 0 && !names[0].ends_with(':');
   const bool names_time = time_name(names[0]) != TimeName::kNo && !names[0].ends_with(':');
-  const bool has_no_values = census.values == 0 && census.typos < census.columns;
-  if (!has_no_values && census.words <= census.values && !is_numbered && !names_time) return {};
-  if (census.typos > census.words && !names_time) return {};
+  // Names may start with digits, as "10TI101" does; but alone, such a cell is a bad number.
+  const bool has_no_values = census.values == 0 && (census.typos == 0 || census.columns > 1);
+  const bool is_mostly_words = census.words > census.values || is_numbered;
+  if (!has_no_values && !names_time && (!is_mostly_words || census.typos > census.words)) return {};
 
   std::set<std::string_view> distinct(names.begin(), names.end());
   distinct.erase("");
   const bool reaches_last_column = !names[shape.filled - 1].empty();
   if (!reaches_last_column && 2 * std::ssize(distinct) <= census.columns) return {};
-  return HeaderRank{census.values == 0 || names_time, !are_units(distinct), !line.is_comment,
-                    std::ssize(distinct)};
+  return HeaderRank{census.values == 0 || names_time, census.words > 0, !are_units(distinct),
+                    !line.is_comment, std::ssize(distinct)};
 }
 
 }  // namespace

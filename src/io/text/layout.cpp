@@ -33,8 +33,8 @@ class LayoutFinder {
         "{} has {} columns, and the limit is {}; if time runs along the columns, use --transpose",
         name_, head_.back().cells.size(), kMaxFileColumns);
     shape_ = find_shape(head_, missing_);
-    require(shape_.width > 0, "{} has no rows of numbers; it starts with {}", name_,
-            excerpt(head_[0].text));
+    require(shape_.width > 0, "{} has no rows of numbers{}; it starts with {}", name_,
+            sample_.is_whole() ? "" : " near its start", excerpt(head_[0].text));
     top_ = find_top(head_, shape_, separator_, missing_);
     if (top_.first_row == head_.size()) top_.first_row = top_.header ? *top_.header + 1 : 0;
     require(top_.first_row < head_.size(), "{} has no rows of numbers below its header", name_);

@@ -105,8 +105,9 @@ RowParser::Outcome RowParser::parse_carefully(const char*& next, const char* end
   if (filled == 0)
     return count > 0 || dialect_->blank_lines_are_rows ? Outcome::kHole : Outcome::kSkipped;
   if (count < fewest_cells_ || filled > fields_.size()) {
-    problem_ = fmt::format("{} in place of {}: {}", counted(static_cast<Index>(count), "cell"),
-                           fields_.size(), excerpt(line));
+    problem_ =
+        fmt::format("the row has {} in place of {}: {}", counted(static_cast<Index>(count), "cell"),
+                    fields_.size(), excerpt(line));
     return Outcome::kBad;
   }
   bool is_good = true;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "io/characters.hpp"
+#include "io/log/names.hpp"
 #include "io/text/header.hpp"
 
 namespace robsid::io {
@@ -58,6 +59,8 @@ Cells with_words_joined(const Cells& cells) {
 bool align(Cells& names, const RowShape& shape, char separator) {
   const std::size_t named = filled_width(names);
   if (names.size() == shape.width || (named >= shape.filled && named <= shape.widest)) return true;
+  // LabVIEW names a last column of comments, and gives it no cell.
+  if (named == shape.width + 1 && is_remark_name(names[named - 1])) return true;
   if (named + 1 != shape.filled) return false;
   const auto date = std::ranges::adjacent_find(shape.kinds, [](CellKind first, CellKind second) {
     return first == CellKind::kStamp && second == CellKind::kStamp;
@@ -117,6 +120,10 @@ std::optional<std::vector<std::string>> fitting_names(const Line& line, const Ro
                                                       char separator) {
   Cells cells = line.cells;
   if (line.is_comment) {
+    const auto has = [&](std::string_view part) {
+      return line.text.find(part) != std::string_view::npos;
+    };
+    if (has(": ") || (has("=") && !has("("))) return std::nullopt;  // A detail, not names.
     const char* first =
         line.text.data() + std::min(line.text.find_first_not_of("#%/ "), line.text.size());
     split_record(first, line.text.end() + 1, separator, cells);
@@ -131,7 +138,10 @@ std::optional<std::vector<std::string>> fitting_names(const Line& line, const Ro
   for (Cells& reading : readings) {
     if (!align(reading, shape, separator)) continue;
     std::vector<std::string> names;
-    for (const std::string_view cell : reading) names.push_back(cell_text(cell));
+    for (const std::string_view cell : reading) {
+      const bool is_quoted = cell.size() > 1 && cell.starts_with('\'') && cell.ends_with('\'');
+      names.push_back(cell_text(is_quoted ? cell.substr(1, cell.size() - 2) : cell));
+    }
     names.resize(std::max(shape.width, filled_width(reading)));
     return names;
   }

@@ -29,6 +29,8 @@ class TextSample {
   [[nodiscard]] std::vector<Line> later(char separator) const;
 
   [[nodiscard]] bool has(char c) const { return head_.text.find(c) != std::string_view::npos; }
+  /// Whether the head is all of the text.
+  [[nodiscard]] bool is_whole() const { return later_.empty(); }
   /// What a first line such as "sep=;" says, or 0.
   [[nodiscard]] char declared_separator() const { return declared_separator_; }
   /// Whether blank lines are the rule, and so no rows.

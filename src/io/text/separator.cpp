@@ -77,6 +77,7 @@ char find_separator(const TextSample& sample, const LogOptions& options) {
   std::tuple least{std::numeric_limits<Index>::max(), false};
   for (const char separator : kSeparators) {
     if (separator != kBlanks && !sample.has(separator)) continue;
+    if (least == std::tuple(0, false)) break;  // Nothing could fit better.
     if (const auto score = misfit(sample, separator, missing); score < least) {
       least = score;
       best = separator;

@@ -66,8 +66,7 @@ std::optional<StreamLayout> StreamLayoutFinder::try_separator(std::string_view l
   for (std::string earlier : earlier_lines_) {
     const Line candidate = split_line(seal(earlier), separator);
     auto names = fitting_names(candidate, shape, separator);
-    if (names && (!candidate.is_comment || earlier.find_first_of(":=") == std::string::npos))
-      headers.push_back(std::move(*names));
+    if (names) headers.push_back(std::move(*names));
   }
   if (headers.empty()) {
     if (std::ranges::count(shape.kinds, CellKind::kText) > 0) return std::nullopt;

@@ -67,6 +67,16 @@ std::string run_label(const Dataset& dataset, std::size_t run) {
          ": ";
 }
 
+Index find_row_of_run(const Dataset& dataset, Range run, std::string_view label) {
+  if (!io::take(label, "row ") && dataset.time.stamps.values.rows() > 0) {
+    return find_stamp(dataset.time, run, label);
+  }
+  const Index number = whole_text_as<Index>(label).value_or(0);
+  require(number >= 1 && number <= run.size(), "\"{}\" is not a row number from 1 to {}", label,
+          run.size());
+  return run.begin + number - 1;
+}
+
 }  // namespace
 
 std::optional<StepWindow> step_window(const Clock& clock) {
@@ -133,21 +143,24 @@ std::string row_label(const Dataset& dataset, Index row) {
 }
 
 Index find_row(const Dataset& dataset, std::string_view label) {
-  Range rows{0, dataset.signals.rows()};
   std::string_view rest = io::trim(label);
-  for (std::size_t run = 0; dataset.runs.size() > 1 && run < dataset.runs.size(); ++run) {
-    if (io::take(rest, run_label(dataset, run))) {
-      rows = dataset.runs[run];
-      break;
+  for (std::size_t run = 0; run < dataset.runs.size(); ++run) {
+    // A single run's label is empty.
+    if (io::take(rest, run_label(dataset, run)))
+      return find_row_of_run(dataset, dataset.runs[run], rest);
+  }
+  std::vector<Index> rows;
+  for (const Range run : dataset.runs) {
+    try {
+      rows.push_back(find_row_of_run(dataset, run, rest));
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it may be in another run.
     }
   }
-  if (!io::take(rest, "row ") && dataset.time.stamps.values.rows() > 0) {
-    return find_stamp(dataset.time, rows, rest);
-  }
-  const Index number = whole_text_as<Index>(rest).value_or(0);
-  require(number >= 1 && number <= rows.size(), "\"{}\" is not a row number from 1 to {}", label,
-          rows.size());
-  return rows.begin + number - 1;
+  require(!rows.empty(), "no run has a row \"{}\"; rows are called like \"{}\"", label,
+          row_label(dataset, 0));
+  require(rows.size() == 1, "\"{}\" is a row of {} runs; name one, as in \"{}\"", label,
+          rows.size(), row_label(dataset, rows[0]));
+  return rows[0];
 }
 
 }  // namespace robsid

@@ -16,8 +16,9 @@ inline constexpr std::string_view kNumberFormat = "number";
 struct Instant {
   std::int64_t seconds = 0;  ///< Since 1970 in UTC, or since midnight for a clock time.
   std::int64_t nanos = 0;
-  int zone = 0;      ///< How many minutes ahead of UTC it was written.
-  int decimals = 0;  ///< How many digits it had after the point.
+  int zone = 0;        ///< How many minutes ahead of UTC it was written.
+  int decimals = 0;    ///< How many digits it had after the point.
+  int seconds_at = 0;  ///< Where in its text the two digits of the seconds stand, if they do.
 
   [[nodiscard]] double since(std::int64_t origin) const {
     return static_cast<double>(seconds - origin) + static_cast<double>(nanos) * 1e-9;
@@ -63,6 +64,21 @@ class TimeFormat {
   int epoch_digits_ = 0;
   bool has_seconds_ = false;
   std::vector<Token> tokens_;
+};
+
+/// Reads the stamps of a column in turn. Most differ from the one before only in their seconds, and
+/// then only those are read.
+class StampSequence {
+ public:
+  /// The result lasts until the next call; null if `text` is no stamp.
+  const Instant* parse(const TimeFormat& format, std::string_view text);
+
+ private:
+  bool read_seconds_alone(std::string_view text);
+
+  std::string text_;         ///< Of the last stamp that was read in full.
+  std::int64_t minute_ = 0;  ///< Its start, as Instant::seconds.
+  Instant instant_;
 };
 
 /// The month, from 1, of an English name or its short form.

@@ -150,13 +150,22 @@ std::vector<std::string> guess_date_patterns(std::string_view text) {
   std::string_view rest = text;
   std::vector<std::string> patterns = take_date(rest);
   std::string clock;
+  // As in "Mon Jan 1 10:00:00 2024".
+  const bool year_comes_last = !patterns.empty() && patterns.back().ends_with("d ") &&
+                               patterns.back().find("%Y") == std::string::npos &&
+                               patterns.back().find("%y") == std::string::npos && rest.size() > 5 &&
+                               rest[rest.size() - 5] == ' ';
+  if (year_comes_last) {
+    rest.remove_suffix(5);
+    patterns = {patterns.back()};
+  }
   if (!rest.empty()) {
     if (rest.find_first_of("T _") == 0) clock = rest.front();
     const std::string time_of_day = clock_pattern(rest.substr(clock.size()));
     if (time_of_day.empty()) return {};
     clock += time_of_day;
   }
-  for (std::string& pattern : patterns) pattern += clock;
+  for (std::string& pattern : patterns) pattern += clock + (year_comes_last ? " %Y" : "");
   std::erase_if(patterns, [&](auto& pattern) { return !TimeFormat(pattern).parse(text); });
   return patterns;
 }

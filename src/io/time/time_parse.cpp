@@ -15,7 +15,8 @@ constexpr std::array<std::int64_t, 10> kTenToThe = {
 /// Reads the parts of one date or clock time.
 class StampScanner {
  public:
-  StampScanner(std::string_view text, bool has_date) : rest_(text), has_date_(has_date) {}
+  StampScanner(std::string_view text, bool has_date)
+      : start_(text.data()), rest_(text), has_date_(has_date) {}
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
 
@@ -115,7 +116,9 @@ class StampScanner {
   }
 
   bool seconds() {
+    const char* const first = rest_.data();
     if (!number(second_, 1, 2) || second_ > 60) return false;
+    if (rest_.data() == first + 2) instant_.seconds_at = static_cast<int>(first - start_);
     if (rest_.size() < 2 || !is_digit(rest_[1])) return true;
     // Some loggers set the milliseconds off with a third colon.
     if (!take(rest_, ".") && !take(rest_, ",") && !take(rest_, ":")) return true;
@@ -135,6 +138,7 @@ class StampScanner {
     return afternoon || same_letters(word, "AM");
   }
 
+  const char* start_;
   std::string_view rest_;
   bool has_date_;
   int year_ = 1970, month_ = 1, day_ = 1, later_days_ = 0;
@@ -198,6 +202,34 @@ std::optional<Instant> TimeFormat::parse(std::string_view text) const {
   }
   if (has_minutes && !scanner.at_end() && !scanner.zone()) return std::nullopt;
   return scanner.finish();
+}
+
+const Instant* StampSequence::parse(const TimeFormat& format, std::string_view text) {
+  if (instant_.seconds_at > 0 && text.size() == text_.size() && read_seconds_alone(text))
+    return &instant_;
+  const auto instant = format.parse(text);
+  if (!instant) return nullptr;
+  instant_ = *instant;
+  if (const int at = instant_.seconds_at; at > 0) {
+    text_ = text;
+    minute_ = instant_.seconds - (10 * (text[at] - '0') + text[at + 1] - '0');
+  }
+  return &instant_;
+}
+
+bool StampSequence::read_seconds_alone(std::string_view text) {
+  const std::size_t at = instant_.seconds_at;
+  if (text.substr(0, at) != std::string_view(text_).substr(0, at)) return false;
+  if (text[at] < '0' || text[at] > '5' || !is_digit(text[at + 1])) return false;
+  std::int64_t fraction = 0;
+  for (std::size_t place = at + 2; place < text.size(); ++place) {
+    const bool is_decimal = place > at + 2 && place <= at + 2 + instant_.decimals;
+    if (is_decimal ? !is_digit(text[place]) : text[place] != text_[place]) return false;
+    if (is_decimal) fraction = 10 * fraction + (text[place] - '0');
+  }
+  instant_.seconds = minute_ + (10 * (text[at] - '0') + text[at + 1] - '0');
+  instant_.nanos = fraction * kTenToThe[9 - instant_.decimals];
+  return true;
 }
 
 }  // namespace robsid::io
