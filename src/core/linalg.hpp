@@ -49,6 +49,16 @@ Matrix inverse(const Matrix& matrix);
 /// Of any square matrix, in no particular order.
 std::vector<std::complex<double>> eigenvalues(const Matrix& matrix);
 
+/// matrix = q r, where q is orthogonal and r has as many rows as the matrix's shorter side. With
+/// its columns reordered r is triangular, and no entry of a row exceeds that row's pivot.
+struct PivotedQr {
+  Matrix q;  ///< The first columns only, as many as were asked for.
+  Matrix r;
+  Vector pivots;  ///< Absolute and descending; they reveal the rank.
+};
+
+PivotedQr pivoted_qr(const Matrix& matrix, Index q_columns);
+
 /// matrix = vectors diag(values) vectors', with the values ascending.
 struct SymmetricEigen {
   Vector values;

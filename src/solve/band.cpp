@@ -129,7 +129,7 @@ void solve_band(Search& search, const Matrix& coef, double limit, Index wanted) 
   const auto reduced =
       std::make_shared<Search>(Problem(*table, std::move(conditioning), context),
                                Stopping{.tolerance = search.stopping().tolerance / 2}, context);
-  run_interior_point(*reduced);
+  run_interior_point(*reduced, limit / 4);
   search.offer_bound(reduced->lower_bound(), [&] {
     return [table, reduced, coef, limit](const View& view, Context& later) {
       return spread_dual(view, coef, limit,

@@ -131,7 +131,9 @@ void separate_regressors(const Source& source, const Moments& moments, const Vec
   // Leaving columns out is free, where whitening costs a product per step and pass.
   if (accept_moments({moments.gram(kept, kept), pick_columns(moments.cross, kept), {}}, result))
     return;
-  frame.basis = pick_columns(directions.basis(), kept);
+  // Any rotation of the basis whitens too. This one keeps the large entries in the weak
+  // directions' rows, so that coefficients convert back without cancellation.
+  frame.basis = pivoted_qr(pick_columns(directions.basis(), kept), 0).r;
   Moments whitened = measure_moments(source, frame, context);
   while (!accept_moments(whitened, result))
     whitened.gram.diagonal().array() += kResolvedShare * whitened.gram.trace();

@@ -14,8 +14,8 @@ namespace {
 
 /// A solved search can still be a little off residuals that should vanish; this lands on them.
 void land_on_exact_steps(Search& search) {
-  const double mean = search.objective() / static_cast<double>(search.shape().steps);
-  fit_exact_steps(search, search.coef(), std::max(1e-6 * mean, 64 * search.least_smoothing()));
+  fit_exact_steps(search, search.coef(),
+                  std::max(1e-6 * search.mean_residual(), 64 * search.least_smoothing()));
 }
 
 /// With many steps per regressor the smoothed objective is benign, and its passes are cheaper.
@@ -36,7 +36,8 @@ void run_stages(Search& search) {
   const bool second_order = !search.solved();
   if (second_order) {
     if (search.problem().conditioning().inflation > 1e4) search.whiten();
-    if (suits_interior_point(search.shape())) run_interior_point(search);
+    if (suits_interior_point(search.shape()))
+      run_interior_point(search, search.mean_residual() / 4);
     if (!search.solved()) follow_smoothing_path(search);
   }
   if (search.solved() && !search.is_exact() && (second_order || search.some_tiny()))

@@ -15,7 +15,14 @@ NewtonStep solve_by_passes(Search& search, SmoothedPoint point, const Matrix& pu
   for (int pass = 0; pass < effort.most_passes && !result.accurate && !search.solved(); ++pass) {
     // A pass at a step gives pull - Hessian * step.
     point.step = result.step + direction;
-    const Matrix image = (pull - search.evaluate(point).pull) - (wanted - residual);
+    const SmoothedSums trial = search.evaluate(point);
+    // Far outside the unit ball the quadratic model means nothing, so refining it is no use.
+    constexpr double kTrustedPeak = 8;
+    if (pass > 0 && trial.peak > kTrustedPeak) {
+      result.accurate = true;
+      break;
+    }
+    const Matrix image = (pull - trial.pull) - (wanted - residual);
     const double curvature = inner(direction, image);
     if (!(curvature > 0)) {
       result.step = point.step;

@@ -22,8 +22,10 @@ Problem Problem::for_target(Index target, Context& context) const {
 Problem Problem::whitened(Matrix& coef, Context& context) const {
   Conditioning white = conditioning_;
   const Matrix& whitener = conditioning_.whitener;
-  const Matrix factor = invert_lower(whitener);
-  white.frame.basis = white.frame.basis ? times(whitener, *white.frame.basis) : whitener;
+  const PivotedQr graded = pivoted_qr(
+      white.frame.basis ? times(whitener, *white.frame.basis) : whitener, whitener.rows());
+  const Matrix factor = times(invert_lower(whitener), graded.q);
+  white.frame.basis = graded.r;
   white.whitener.setIdentity();
   white.inflation = static_cast<double>(whitener.rows());
   white.least_squares = times(white.least_squares, factor);

@@ -36,6 +36,9 @@ class Search {
 
   [[nodiscard]] const Matrix& coef() const { return coef_; }
   [[nodiscard]] double objective() const { return objective_; }
+  [[nodiscard]] double mean_residual() const {
+    return objective_ / static_cast<double>(shape().steps);
+  }
   [[nodiscard]] double lower_bound() const { return std::min(lower_bound_, objective_); }
   [[nodiscard]] const DualCandidate& dual() const { return dual_; }
   [[nodiscard]] int iterations() const { return iterations_; }

@@ -30,7 +30,7 @@ class SmoothingPath {
         smooth_less(step);
         continue;
       }
-      if (centred && dense_) search_.evaluate({point_.coef, point_.smoothing, step});
+      if (centred && !try_proof(step, decrement)) return;
       if (search_.solved() || !descend(step, decrement)) return;
     }
   }
@@ -67,6 +67,23 @@ class SmoothingPath {
     NewtonStep found = solve_by_passes(search_, point_, sums_.pull, wanted, factor_, effort);
     switch_to_dense_ = switch_to_dense_ || (!found.accurate && hessian_fits(search_.shape()));
     return std::move(found.step);
+  }
+
+  /// Offers Newton's dual point, solved for in full once a step is too small for the point to take
+  /// it. False if that has failed so often that only rounding errors can be the cause.
+  bool try_proof(Matrix step, double decrement) {
+    constexpr int kMostFailures = 8;
+    constexpr int kMostPasses = 1000;
+    const bool settled = decrement < 1e-6 * search_.allowed_gap();
+    if (dense_) {
+      for (int round = 0; round < (settled ? 3 : 1) && !search_.solved(); ++round) {
+        step += solve(search_.evaluate({point_.coef, point_.smoothing, step}).pull);
+      }
+    } else if (settled) {
+      solve_by_passes(search_, point_, sums_.pull, sums_.pull, factor_,
+                      {.reduction = 1e-9, .most_passes = kMostPasses});
+    }
+    return !settled || ++failed_proofs_ < kMostFailures;
   }
 
   /// The smoothed minimum is off by the random pull of the steps within the smoothing, so it is
@@ -127,6 +144,7 @@ class SmoothingPath {
   double band_margin_ = 8;
   double shrink_ = 0.2;
   int corrections_ = 2;
+  int failed_proofs_ = 0;
 };
 
 }  // namespace

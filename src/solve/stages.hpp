@@ -18,8 +18,9 @@ void fit_exact_steps(Search& search, Matrix coef, double limit);
 /// The most values of a selection that the stages bring into memory by choice.
 inline constexpr Index kMostSelectedValues = 2'500'000;
 
-/// An interior-point method on all steps in memory, which needs the fewest iterations.
-void run_interior_point(Search& search);
+/// An interior-point method on all steps in memory, which needs the fewest iterations. It
+/// starts from the best point, as if each residual were still uncertain by `doubt`.
+void run_interior_point(Search& search, double doubt);
 
 /// For one target on a long log, near the minimum: solves the `wanted` or so steps whose residuals
 /// at `coef` are within `limit` exactly, and lets all others keep their signs.

@@ -5,20 +5,14 @@
 
 namespace robsid {
 
-void run_interior_point(Search& search) {
+void run_interior_point(Search& search, double doubt) {
   const auto [steps, p, n] = search.shape();
   const Range all{0, steps};
   const StepTable table = search.problem().view().select({&all, 1}, search.context());
-  const SmoothedSums start =
-      search.evaluate({search.coef(), search.least_smoothing()}, {.quantile = true});
-  const double typical = start.norms / static_cast<double>(steps);
   std::vector<std::unique_ptr<Cones>> cones;
   cones.push_back(norm_cones(steps, n));
-  InteriorPoint method(
-      table, std::move(cones), std::nullopt,
-      {search.coef(), typical,
-       std::max(start.lower_third / 2, search.allowed_gap() / static_cast<double>(steps))},
-      search.context());
+  InteriorPoint method(table, std::move(cones), std::nullopt, {search.coef(), 4 * doubt, doubt},
+                       search.context());
   // Far past the allowed gap, only rounding errors can be keeping it open.
   while (method.measures().products > search.allowed_gap() / 1024 && search.next_iteration() &&
          method.advance()) {
