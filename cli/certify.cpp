@@ -40,7 +40,7 @@ Mask listed_rows(const Dataset& dataset, const std::vector<std::string>& lists) 
 
 ExitStatus run_certify(const CertifyArguments& given, Session& session) {
   if (given.output == "-") throw InputError("--output needs a file; --json prints the claims");
-  check_outputs(std::array{given.output}, given.fit.logs);
+  check_outputs(std::array{given.output}, input_files(given.fit));
   const Fit fit = fit_logs(given.fit, session);
   if (!converged(fit.status)) {
     session.error(fmt::format("the fit did not converge ({})", to_string(fit.status)));

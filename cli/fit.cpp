@@ -18,7 +18,7 @@ struct FitArguments {
 };
 
 ExitStatus run_fit(const FitArguments& given, Session& session) {
-  check_outputs(std::array{given.output}, given.fit.logs);
+  check_outputs(std::array{given.output}, input_files(given.fit));
   const Fit fit = fit_logs(given.fit, session);
   const int threads = given.fit.log.threads;
   if (!converged(fit.status)) {

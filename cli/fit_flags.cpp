@@ -14,7 +14,14 @@ void add_fit_flags(std::vector<Flag>& flags, FitFlags& given) {
        {"--input-lags", &given.fit.input_lags, "K", "Past inputs (default: as --lags)"},
        {"--delay", &given.fit.delay, "STEPS", "Dead time: one number, or one per input (3,0)"},
        {"--no-offset", &given.no_offset, "", "Fit no constant term"}});
+  add_belief_flags(flags, given.beliefs);
   add_log_flags(flags, given.log);
+}
+
+std::vector<std::string> input_files(const FitFlags& given) {
+  std::vector<std::string> files = given.logs;
+  if (!given.beliefs.file.empty()) files.push_back(given.beliefs.file);
+  return files;
 }
 
 FitOptions fit_options(const FitFlags& given, Session& session) {
@@ -27,8 +34,11 @@ FitOptions fit_options(const FitFlags& given, Session& session) {
 }
 
 Fit fit_logs(const FitFlags& given, Session& session) {
-  const FitOptions options = fit_options(given, session);
-  Fit result = fit(read_logs(given.logs, given.log, session), options);
+  FitOptions options = fit_options(given, session);
+  const Beliefs stated = beliefs(given.beliefs);
+  const Dataset dataset = read_logs(given.logs, given.log, session);
+  options.constraints = resolve(stated, dataset, options);
+  Fit result = fit(dataset, options);
   session.note(result.notices);
   return result;
 }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "belief_flags.hpp"
 #include "command.hpp"
 #include "robsid/fit.hpp"
 #include "robsid/log.hpp"
@@ -14,12 +15,16 @@ struct FitFlags {
   std::vector<std::string> logs{};
   LogOptions log{};
   FitOptions fit{};
+  BeliefFlags beliefs{};
   std::string method{to_string(FitOptions().method)};
   bool no_offset = false;
 };
 
 /// Adds the logs, the method, the model's structure and the flags of add_log_flags().
 void add_fit_flags(std::vector<Flag>& flags, FitFlags& given);
+
+/// The files that the flags read, which no output may replace.
+std::vector<std::string> input_files(const FitFlags& given);
 
 /// Throws InputError if the method is unknown.
 FitOptions fit_options(const FitFlags& given, Session& session);

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "robsid/constraints.hpp"
 #include "robsid/dataset.hpp"
 #include "robsid/model.hpp"
 #include "robsid/regress.hpp"
@@ -29,6 +30,7 @@ struct FitOptions {
   std::optional<Index> input_lags{};  ///< By default `lags`.
   std::vector<Index> delay{};         ///< Steps of dead time: one per input, one for all, or none.
   bool offset = true;
+  Constraints constraints{};
   Stopping stopping{};
   int threads = 0;  ///< 0 for all cores. The result does not depend on it.
   Progress progress{};
@@ -44,12 +46,14 @@ struct Fit {
   Index steps = 0;          ///< The usable steps.
   Index missing_steps = 0;  ///< The steps that a missing value made unusable.
   std::vector<Notice> notices{};
-  Dataset dataset{};  ///< The log that was fitted.
+  Dataset dataset{};          ///< The log that was fitted.
+  Constraints constraints{};  ///< What the model was held to.
 };
 
 /// Identifies x[t+1] = A x[t] + B u[t] + offset + d[t] from the steps that cross no missing value,
 /// gap in time or seam between runs. Memory beyond the dataset does not grow with the lags.
-/// Throws InputError if an option is out of range or the steps are too few.
+/// Throws InputError if an option is out of range or the steps are too few, and
+/// InfeasibleError if the log contradicts the constraints.
 Fit fit(const Dataset& dataset, const FitOptions& options = {});
 
 /// The estimated d of the step that ends at each row, rows by n; NaN where no usable step ends.

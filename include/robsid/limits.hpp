@@ -28,6 +28,8 @@ inline constexpr Index kMaxOrder = 2'000;
 inline constexpr Index kMaxCertifiedValues = 250'000'000;
 /// The most regressors of a certificate.
 inline constexpr Index kMaxCertifiedRegressors = 1'000;
+/// The most coefficients (states times regressors) of a convex fit with constraints.
+inline constexpr Index kMaxConstrainedCoefficients = 4'000;
 /// The most threads of one call.
 inline constexpr int kMaxThreads = 1'024;
 

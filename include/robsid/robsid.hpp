@@ -1,7 +1,9 @@
 #pragma once
 
 // The whole public interface.
+#include "robsid/beliefs.hpp"
 #include "robsid/certify.hpp"
+#include "robsid/constraints.hpp"
 #include "robsid/csv.hpp"
 #include "robsid/dataset.hpp"
 #include "robsid/errors.hpp"

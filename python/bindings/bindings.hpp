@@ -33,6 +33,7 @@ void bind_command(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_regress(nb::module_& module);
 void bind_fit(nb::module_& module);
+void bind_constraints(nb::module_& module);
 void bind_simulate(nb::module_& module);
 void bind_state_space(nb::module_& module);
 void bind_null_space(nb::module_& module);

@@ -22,6 +22,7 @@ void bind_fit(nb::module_& module) {
           },
           "method"_a, "lags"_a, "input_lags"_a, "delay"_a, "offset"_a, "tolerance"_a,
           "max_iterations"_a, "threads"_a)
+      .def_rw("constraints", &FitOptions::constraints)
       .def_ro("threads", &FitOptions::threads);
 
   nb::class_<Fit>(module, "Fit")

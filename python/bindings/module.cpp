@@ -11,6 +11,7 @@ NB_MODULE(_core, module) {
   bind_command(module);
   bind_regress(module);
   bind_fit(module);
+  bind_constraints(module);
   bind_simulate(module);
   bind_state_space(module);
   bind_null_space(module);

@@ -11,7 +11,16 @@ from . import _core
 from ._arrays import as_table
 from ._dataset import Dataset
 from ._errors import InputError
-from ._frames import Column, Table, as_cells, frame_columns, is_frame, padded, require_same_index, signal_columns
+from ._frames import (
+    Column,
+    Table,
+    as_cells,
+    frame_columns,
+    is_frame,
+    padded,
+    require_same_index,
+    signal_columns,
+)
 from ._log import Columns, as_selectors, keywords_for_flags, log_options
 
 
@@ -30,7 +39,16 @@ def as_dataset(
 ) -> Dataset:
     """Copy a log into a dataset. With `model`, named columns are matched to the model's."""
     if isinstance(x, Dataset):
-        _refuse("a Dataset has its roles", u=u, states=states, inputs=inputs, time=time, run=run, ignore=ignore, dt=dt)
+        _refuse(
+            "a Dataset has its roles",
+            u=u,
+            states=states,
+            inputs=inputs,
+            time=time,
+            run=run,
+            ignore=ignore,
+            dt=dt,
+        )
         return x
     if hasattr(x, "ntraces") and hasattr(x, "state_labels"):
         _refuse("a response has its own", u=u, time=time)
@@ -52,12 +70,21 @@ def as_dataset(
         core = _core.make_dataset(arrays, as_selectors(states), as_selectors(inputs), dt, threads)
         return Dataset(core, listed)
 
-    is_named = time is None or isinstance(time, str | int) or isinstance(next(iter(time), 0), str) and len(time) <= 2
+    is_named = (
+        time is None
+        or isinstance(time, str | int)
+        or isinstance(next(iter(time), 0), str)
+        and len(time) <= 2
+    )
     options = log_options(states, inputs, time if is_named else None, run, ignore, dt, threads)
-    stamps = [None] * len(runs) if is_named else _per_run(time, len(runs), "time") if listed else [time]
+    stamps = (
+        [None] * len(runs) if is_named else _per_run(time, len(runs), "time") if listed else [time]
+    )
     names = as_selectors(states), as_selectors(inputs)
     tables = [
-        Table(f"run {k + 1}" if listed else "x", _columns(*pairs[k], stamps[k], names, options, model))
+        Table(
+            f"run {k + 1}" if listed else "x", _columns(*pairs[k], stamps[k], names, options, model)
+        )
         for k in range(len(runs))
     ]
     with keywords_for_flags():
@@ -78,13 +105,17 @@ def _is_list_of_runs(x: Any) -> bool:
     if not x or isinstance(x[0], str | os.PathLike) or is_frame(x[0]):
         return bool(x)
     depth = np.ndim(x[0])
-    return depth == 2 or (depth == 1 and isinstance(x[0], np.ndarray) and len(set(map(np.size, x))) > 1)
+    return depth == 2 or (
+        depth == 1 and isinstance(x[0], np.ndarray) and len(set(map(np.size, x))) > 1
+    )
 
 
 def _per_run(values: Any, count: int, name: str) -> list[Any]:
     if values is None:
         return [None] * count
-    is_listed = isinstance(values, list | tuple) or (isinstance(values, np.ndarray) and values.ndim > 1)
+    is_listed = isinstance(values, list | tuple) or (
+        isinstance(values, np.ndarray) and values.ndim > 1
+    )
     if not is_listed or len(values) != count:
         raise InputError(f"x is a list of {count} runs, so {name} must be a list of as many")
     return list(values)
@@ -94,15 +125,24 @@ def _response_parts(response: Any) -> tuple[Any, Any, Any, tuple[list[str], list
     """Take apart python-control's TimeResponseData, whose time is its last axis."""
     has_states = response.x is not None and response.x.size > 0
     x = response.x if has_states else response.y
-    labels = (response.state_labels if has_states else response.output_labels, response.input_labels)
+    labels = (
+        response.state_labels if has_states else response.output_labels,
+        response.input_labels,
+    )
     has_inputs = response.u is not None and response.u.size > 0
     x, u = (np.moveaxis(part, 0, -1) for part in (x, response.u if has_inputs else x))
     time = [response.t] * len(x) if x.ndim == 3 else response.t
     return x, u if has_inputs else None, time, (labels[0] or [], (has_inputs and labels[1]) or [])
 
 
-def _columns(x: Any, u: Any, stamps: Any, names: tuple[list[str], list[str]], options: _core.LogOptions,
-    model: _core.Model | None) -> list[Column]:
+def _columns(
+    x: Any,
+    u: Any,
+    stamps: Any,
+    names: tuple[list[str], list[str]],
+    options: _core.LogOptions,
+    model: _core.Model | None,
+) -> list[Column]:
     """Put one run's parts side by side, and give `options` the roles that the parts imply."""
     if is_frame(x):
         columns = frame_columns(x)
@@ -111,7 +151,9 @@ def _columns(x: Any, u: Any, stamps: Any, names: tuple[list[str], list[str]], op
         options.states = [column.name for column in columns]
         options.no_inputs = u is None
         if is_frame(u):
-            columns += [column for column in frame_columns(u) if column.is_index and len(u) == len(x)]
+            columns += [
+                column for column in frame_columns(u) if column.is_index and len(u) == len(x)
+            ]
     if not columns:
         raise InputError("x has no columns; at least one state is needed")
     rows = len(columns[0].cells)

@@ -2,8 +2,9 @@
 
 from . import _core
 from ._certificate import Certificate, Claim
+from ._constraints import Constraints
 from ._dataset import Dataset, Notice
-from ._errors import ConvergenceError, ConvergenceWarning, InputError
+from ._errors import ConvergenceError, ConvergenceWarning, InfeasibleError, InputError
 from ._fit import Fit, fit
 from ._log import read_log
 from ._model import Model, load
@@ -32,11 +33,13 @@ __all__ = [
     "Amplitude",
     "Certificate",
     "Claim",
+    "Constraints",
     "ConvergenceError",
     "ConvergenceWarning",
     "Dataset",
     "ErrorCurves",
     "Fit",
+    "InfeasibleError",
     "InputError",
     "KktConstant",
     "Model",

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -132,14 +132,17 @@ class Dataset:
             return np.array([run.begin for run in self._core.runs])
         return np.cumsum([0, *self._frame_rows[:-1]])
 
-    def _row_mask(self, values: Any, name: str) -> Bools:
-        """Join a mask that is laid out as `_per_run` lays out results."""
-        masks = [as_mask(part, name) for part in (values if self._listed else [values])]
+    def _from_per_run(self, values: Any, name: str, convert: Callable[[Any, str], Array]) -> Array:
+        """Join a value per row that is laid out as `_per_run` lays out results."""
+        parts = [convert(part, name) for part in (values if self._listed else [values])]
         sizes = np.diff([*(self._starts if self._listed else [0]), len(self._core.signals)])
-        if [len(mask) for mask in masks] != sizes.tolist():
+        if [len(part) for part in parts] != sizes.tolist():
             where = "each run, in a list" if self._listed else f"the log, which has {sizes[0]}"
             raise InputError(f"{name} must have an entry per row of {where}")
-        return self._in_own_order(np.concatenate(masks))
+        return self._in_own_order(cast(Array, np.concatenate(parts)))
+
+    def _row_mask(self, values: Any, name: str) -> Bools:
+        return self._from_per_run(values, name, as_mask)
 
     def _per_run(self, values: Array) -> Array | list[Array]:
         """Arrange a result with an entry per row in the way that the log was given."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ._fit import Fit
@@ -12,6 +12,31 @@ class InputError(ValueError):
     """Data or options that cannot be used. The message names the cause."""
 
     __module__ = "robsid"
+
+
+class InfeasibleError(InputError):
+    """The log contradicts the constraints. The message names the steps most in conflict.
+
+    Attributes
+    ----------
+    rows : list
+        The rows at which those steps end, the worst first; (run, row) for a list of runs.
+    certificate : ndarray or list of ndarray
+        The proof, T by n, with row norms that add up to 1. The sum of ``certificate * d`` is the
+        same for every model with the known entries, and exceeds what the constraints allow.
+    margin : float
+        By how much. Every model breaks some step's constraints by at least this.
+    """
+
+    __module__ = "robsid"
+
+    def __init__(
+        self, message: str, rows: Any = (), certificate: Any = None, margin: float = 0.0
+    ) -> None:
+        super().__init__(message)
+        self.rows = list(rows)
+        self.certificate = certificate
+        self.margin = margin
 
 
 class ConvergenceError(RuntimeError):

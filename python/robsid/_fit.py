@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal
@@ -12,8 +13,9 @@ from . import _core
 from ._adapters import as_dataset
 from ._arrays import Floats, as_count, as_counts, as_numbers, as_threads, read_only
 from ._certificate import Certificate
+from ._constraints import Constraints, as_constraints
 from ._dataset import Dataset, Notice, as_notices
-from ._errors import ConvergenceError
+from ._errors import ConvergenceError, InfeasibleError
 from ._log import Columns
 from ._model import Model
 from ._null_space import bound_options
@@ -168,6 +170,7 @@ def fit(
     input_lags: int | None = None,
     delay: int | Sequence[int] | None = None,
     offset: bool = True,
+    constraints: Constraints | str | os.PathLike[str] | None = None,
     tolerance: float = _core.TOLERANCE,
     max_iterations: int = _core.MAX_ITERATIONS,
     threads: int | None = None,
@@ -204,6 +207,8 @@ def fit(
         Steps of dead time, for all inputs or for each.
     offset : bool
         Whether to fit a constant.
+    constraints : Constraints or path, optional
+        What is known of the model and the disturbances, or a JSON file that states it.
     tolerance : float
         The duality gap that the convex methods prove, as a share of the objective.
     max_iterations : int
@@ -219,6 +224,8 @@ def fit(
     ------
     InputError
         If the data or an option cannot be used.
+    InfeasibleError
+        If the log contradicts the constraints.
     ConvergenceError
         If the method stopped short of its answer.
 
@@ -242,7 +249,15 @@ def fit(
     dataset = as_dataset(
         x, u, states, inputs, thread_count, time=time, run=run, ignore=ignore, dt=dt
     )
-    result = Fit(_core.fit(dataset._core, options), dataset, options)
+    if constraints is not None:
+        options.constraints = as_constraints(constraints, dataset, options)
+    try:
+        result = Fit(_core.fit(dataset._core, options), dataset, options)
+    except InfeasibleError as conflict:
+        places = map(dataset._given_row, conflict.rows)
+        conflict.rows = [place if dataset._listed else place[1] for place in places]
+        conflict.certificate = dataset._per_run(conflict.certificate)
+        raise
     if not result._core.converged:
         error = ConvergenceError(
             f"the fit did not converge ({result.status} after {result.iterations} iterations): its "

@@ -26,7 +26,9 @@ def load(path: Path, kind: str) -> Loaded:
     try:
         return readers[kind](path)
     except ImportError as error:
-        raise InputError(f"reading {path} needs `pip install 'robsid[{_EXTRAS[kind]}]'` ({error})") from None
+        raise InputError(
+            f"reading {path} needs `pip install 'robsid[{_EXTRAS[kind]}]'` ({error})"
+        ) from None
     except MemoryError:
         raise
     except Exception as error:  # Each library has its own kinds for a damaged file.
@@ -45,7 +47,9 @@ def _workbook(path: Path) -> Loaded:
     text.seek(0, io.SEEK_END)
     rows = sheets[name].itertuples(index=False, name=None)
     csv.writer(text).writerows(map(_spelled, row) for row in rows)
-    return text.getvalue(), [f'read the sheet "{name}", and not {", ".join(others)}'] if others else []
+    return text.getvalue(), [
+        f'read the sheet "{name}", and not {", ".join(others)}'
+    ] if others else []
 
 
 def _spelled(cell: object) -> object:
@@ -86,8 +90,11 @@ def _flattened(variables: Mapping[str, Any]) -> dict[str, NDArray[Any]]:
 
 def _side_by_side(variables: Mapping[str, NDArray[Any]]) -> Loaded:
     """Make columns of the longest variables: `x`, T by n, gives x1 to xn. One alone has no names."""
-    matrices = {name: array.reshape(len(array), -1) for name, array in variables.items()
-        if array.ndim in (1, 2) and array.size > 1 and array.dtype.kind in "biufMmU"}
+    matrices = {
+        name: array.reshape(len(array), -1)
+        for name, array in variables.items()
+        if array.ndim in (1, 2) and array.size > 1 and array.dtype.kind in "biufMmU"
+    }
     if not matrices:
         raise ValueError("it holds no vector or matrix of real numbers")
     rows = max(max(matrix.shape) for matrix in matrices.values())
@@ -101,4 +108,6 @@ def _side_by_side(variables: Mapping[str, NDArray[Any]]) -> Loaded:
         names = [f"{name}{k + 1}" for k in range(tall.shape[1])] if tall.shape[1] > 1 else [name]
         columns += [padded(column, rows) for column in matrix_columns(tall, names)]
     others = [name for name in variables if name not in used]
-    return Table("", columns), [f"left out the variables of another size: {', '.join(others)}"] if others else []
+    return Table("", columns), [
+        f"left out the variables of another size: {', '.join(others)}"
+    ] if others else []

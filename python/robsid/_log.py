@@ -15,7 +15,9 @@ from ._errors import InputError
 Columns = str | int | Iterable[str | int] | None
 FilePath = str | os.PathLike[str]
 
-_FLAG = re.compile(r"--([a-z]+(?:-format)?)(?: (?!(?:and|or|is|picks|tells)\b)('[^']*'|[^\s]*[^\s,]|,))?")
+_FLAG = re.compile(
+    r"--([a-z]+(?:-format)?)(?: (?!(?:and|or|is|picks|tells)\b)('[^']*'|[^\s]*[^\s,]|,))?"
+)
 
 
 @contextmanager
@@ -37,8 +39,15 @@ def as_selectors(columns: Columns) -> list[str]:
     return as_names(columns if columns is None or isinstance(columns, Iterable) else [columns])
 
 
-def log_options(states: Columns, inputs: Columns, time: Columns, run: Columns, ignore: Columns,
-    dt: float | None, threads: int) -> _core.LogOptions:
+def log_options(
+    states: Columns,
+    inputs: Columns,
+    time: Columns,
+    run: Columns,
+    ignore: Columns,
+    dt: float | None,
+    threads: int,
+) -> _core.LogOptions:
     """Return the options that files and frames share."""
     options = _core.LogOptions()
     options.states = as_selectors(states)

@@ -21,6 +21,14 @@ Matrix transposed_times(const Matrix& a, const Matrix& b);
 /// The sum of the products of matching entries.
 inline double inner(const Matrix& a, const Matrix& b) { return a.cwiseProduct(b).sum(); }
 
+/// The entries as one row, row after row, and back.
+inline Matrix flattened(const Matrix& matrix) {
+  return Eigen::Map<const Matrix>(matrix.data(), 1, matrix.size());
+}
+inline Matrix unflattened(const Matrix& flat, Index rows) {
+  return Eigen::Map<const Matrix>(flat.data(), rows, flat.size() / rows);
+}
+
 /// The symmetric matrix whose lower triangle is that of the row-major `lower`.
 Matrix symmetric_from_lower(const double* lower, Index size);
 

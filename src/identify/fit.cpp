@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/require.hpp"
+#include "identify/constraints.hpp"
 #include "identify/redundancy.hpp"
 #include "identify/structure.hpp"
 #include "kernels/signal_source.hpp"
@@ -45,10 +46,14 @@ Method parse_method(std::string_view name) {
 Fit fit(const Dataset& dataset, const FitOptions& options) {
   Context context(options.threads, options.progress);
   const Structure structure = checked_structure(dataset, options);
+  require_usable(options.constraints, options.method, dataset, structure);
   UsableSteps steps = usable_steps(dataset, structure);
   require_enough_steps(dataset, structure, steps);
-  const SignalSource source(dataset, structure, std::move(steps.rows));
-  const Regression solution = run_method(source, options, context);
+  const SignalSource source(dataset, structure, steps.rows);
+  const Regression solution =
+      stated(options.constraints).empty()
+          ? run_method(source, options, context)
+          : solve_constrained(source, dataset, structure, steps.rows, options, context);
 
   Fit result{.model = make_model(dataset, structure, solution.coef),
              .method = options.method,
@@ -58,7 +63,8 @@ Fit fit(const Dataset& dataset, const FitOptions& options) {
              .iterations = solution.iterations,
              .steps = steps.count,
              .missing_steps = steps.missing,
-             .dataset = dataset};
+             .dataset = dataset,
+             .constraints = options.constraints};
   result.notices = redundancy_notices(result.model, solution.redundant);
   return result;
 }

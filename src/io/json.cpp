@@ -87,6 +87,13 @@ JsonField JsonField::operator[](const std::string& key) const {
   return JsonField(value_->at(key), std::move(name));
 }
 
+std::vector<std::string> JsonField::keys() const {
+  must_be(value_->is_object(), "an object");
+  std::vector<std::string> keys;
+  for (const auto& item : value_->items()) keys.push_back(item.key());
+  return keys;
+}
+
 std::vector<JsonField> JsonField::entries(std::optional<Index> count) const {
   must_be(value_->is_array(), "a list");
   if (count && std::ssize(*value_) != *count) {

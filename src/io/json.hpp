@@ -38,9 +38,12 @@ class JsonField {
 
   [[nodiscard]] bool has(const std::string& key) const;  ///< Present, and not null.
   [[nodiscard]] JsonField operator[](const std::string& key) const;
+  /// The keys of an object, in the order written.
+  [[nodiscard]] std::vector<std::string> keys() const;
   /// The entries of a list, which must be `count` if that is given.
   [[nodiscard]] std::vector<JsonField> entries(std::optional<Index> count = {}) const;
 
+  [[nodiscard]] const Json& json() const { return *value_; }
   [[nodiscard]] bool flag() const;
   [[nodiscard]] double number() const;
   [[nodiscard]] Index integer(Index least, Index most) const;

@@ -29,7 +29,9 @@ std::string method_line(const Fit& fit) {
     text += ", delay";
     for (const Index delay : structure.delay) text += fmt::format(" {}", delay);
   }
-  return labelled_line("method", text + (structure.offset ? "" : ", no offset"));
+  const std::vector<std::string> constraints = stated(fit.constraints);
+  return labelled_line("method", text + (structure.offset ? "" : ", no offset")) +
+         (constraints.empty() ? "" : labelled_line("held to", listed(constraints)));
 }
 
 std::string objective_line(const Fit& fit) {

@@ -60,9 +60,18 @@ bool hessian_fits(const Shape& shape) {
   return shape.targets == 1 || shape.regressors * shape.targets <= kMostUnknowns;
 }
 
-Matrix solve_flat(const Matrix& factor, const Matrix& pull) {
-  const Matrix flat = cholesky_solve(factor, Eigen::Map<const Matrix>(pull.data(), 1, pull.size()));
-  return Eigen::Map<const Matrix>(flat.data(), pull.rows(), pull.cols());
+std::optional<Matrix> factorise_within(const std::optional<Matrix>& freedom,
+                                       const Matrix& hessian) {
+  return ridged_cholesky(freedom ? times_transposed(times(*freedom, hessian), *freedom) : hessian);
+}
+
+Matrix solve_within(const std::optional<Matrix>& freedom, const Matrix& factor,
+                    const Matrix& pull) {
+  const Matrix flat = flattened(pull);
+  return unflattened(freedom
+                         ? times(cholesky_solve(factor, times_transposed(flat, *freedom)), *freedom)
+                         : cholesky_solve(factor, flat),
+                     pull.rows());
 }
 
 }  // namespace robsid

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "kernels/pass.hpp"
 
@@ -37,7 +38,11 @@ class HessianSum {
 double hessian_cost(const Shape& shape);
 /// Whether the Hessian takes little enough memory to be formed by choice.
 bool hessian_fits(const Shape& shape);
-/// Solves Hessian * step = pull for n by p matrices, given the Hessian's Cholesky factor.
-Matrix solve_flat(const Matrix& factor, const Matrix& pull);
+
+/// The Cholesky factor of a Hessian within `freedom`, whose orthonormal rows, if there is one, span
+/// the allowed changes of the flattened coefficients.
+std::optional<Matrix> factorise_within(const std::optional<Matrix>& freedom, const Matrix& hessian);
+/// The allowed n by p step that solves Hessian * step = pull there.
+Matrix solve_within(const std::optional<Matrix>& freedom, const Matrix& factor, const Matrix& pull);
 
 }  // namespace robsid

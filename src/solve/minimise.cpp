@@ -3,7 +3,6 @@
 #include <memory>
 #include <utility>
 
-#include "core/require.hpp"
 #include "solve/dual_point.hpp"
 #include "solve/hessian.hpp"
 #include "solve/solve.hpp"
@@ -94,10 +93,6 @@ Regression minimise_entries(const Problem& problem, Index regressors, const Stop
 }  // namespace
 
 Regression minimise(const Source& source, Loss loss, const Stopping& stopping, Context& context) {
-  require(stopping.tolerance >= 0 && stopping.tolerance < 1,
-          "tolerance is {}, but must be at least 0 and below 1", stopping.tolerance);
-  require(stopping.max_iterations >= 1, "max_iterations is {}, but must be at least 1",
-          stopping.max_iterations);
   const bool joint = loss == Loss::kSumOfNorms;
   Problem problem(source, condition(source, standard_frame(source, joint, context), context),
                   context);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/require.hpp"
+
 namespace robsid {
 
 // Taking the part in the regressors' span out of g makes it feasible. No leverage exceeds 1, so
@@ -17,7 +19,12 @@ Search::Search(Problem problem, const Stopping& stopping, Context& context)
       stopping_(stopping),
       context_(&context),
       coef_(problem_.conditioning().least_squares),
-      rounding_(problem_.rounding(coef_)) {}
+      rounding_(problem_.rounding(coef_)) {
+  require(stopping.tolerance >= 0 && stopping.tolerance < 1,
+          "tolerance is {}, but must be at least 0 and below 1", stopping.tolerance);
+  require(stopping.max_iterations >= 1, "max_iterations is {}, but must be at least 1",
+          stopping.max_iterations);
+}
 
 Status Search::status() const {
   if (solved()) return Status::kOptimal;

@@ -59,7 +59,7 @@ class SmoothingPath {
   }
 
   Matrix solve(const Matrix& wanted) {
-    if (dense_) return solve_flat(factor_, wanted);
+    if (dense_) return solve_within(std::nullopt, factor_, wanted);
     constexpr double kMostPasses = 200;
     const Effort effort{
         .reduction = 0.01,

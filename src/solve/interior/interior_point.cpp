@@ -10,11 +10,7 @@
 namespace robsid {
 namespace {
 
-Matrix flattened(const Matrix& matrix) {
-  return Eigen::Map<const Matrix>(matrix.data(), 1, matrix.size());
-}
-
-Matrix unflattened(const double* values, const Shape& shape) {
+Matrix as_coefficients(const double* values, const Shape& shape) {
   return Eigen::Map<const Matrix>(values, shape.targets, shape.regressors);
 }
 
@@ -64,8 +60,7 @@ Matrix InteriorPoint::dual(std::size_t first_cones) {
 }
 
 bool InteriorPoint::advance() {
-  if (freedom_) hessian_ = times_transposed(times(*freedom_, hessian_), *freedom_);
-  const std::optional<Matrix> factor = ridged_cholesky(hessian_);
+  const std::optional<Matrix> factor = factorise_within(freedom_, hessian_);
   if (!factor) return false;
 
   const DirectionMeasures predicted = follow(*factor, predicted_force_).measures;
@@ -123,8 +118,8 @@ void InteriorPoint::linearise(const std::function<void(Cones&, const ConeBlock&)
   const double* sums = totals.sums.data();
   measures_ = {{sums[0], sums[1], sums[2], sums[3], totals.maxima[0]},
                sums[4],
-               allowed_part(unflattened(sums + kScalars, shape_))};
-  predicted_force_ = unflattened(sums + kScalars + unknowns, shape_);
+               allowed_part(as_coefficients(sums + kScalars, shape_))};
+  predicted_force_ = as_coefficients(sums + kScalars + unknowns, shape_);
   hessian_ = HessianSum::matrix(sums + kScalars + 2 * unknowns, shape_);
 }
 
@@ -138,15 +133,11 @@ Matrix InteriorPoint::corrected_force(double level) {
       });
     }
   };
-  return unflattened(run_inline(table_, coef_.size(), 0, visit, context_).sums.data(), shape_);
+  return as_coefficients(run_inline(table_, coef_.size(), 0, visit, context_).sums.data(), shape_);
 }
 
 InteriorPoint::Direction InteriorPoint::follow(const Matrix& factor, const Matrix& force) {
-  const Matrix flat =
-      freedom_
-          ? times(cholesky_solve(factor, times_transposed(flattened(force), *freedom_)), *freedom_)
-          : cholesky_solve(factor, flattened(force));
-  const Matrix against = -unflattened(flat.data(), shape_);
+  const Matrix against = -solve_within(freedom_, factor, force);
   const auto visit = [&](Range blocks, Totals& totals) {
     Panel moves(shape_.targets);
     DirectionMeasures found;
@@ -165,8 +156,8 @@ InteriorPoint::Direction InteriorPoint::follow(const Matrix& factor, const Matri
 
 Matrix InteriorPoint::allowed_part(const Matrix& change) const {
   if (!freedom_) return change;
-  return unflattened(times(times_transposed(flattened(change), *freedom_), *freedom_).data(),
-                     shape_);
+  return unflattened(times(times_transposed(flattened(change), *freedom_), *freedom_),
+                     change.rows());
 }
 
 }  // namespace robsid

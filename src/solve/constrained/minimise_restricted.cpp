@@ -1,0 +1,154 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "solve/constrained/free_coefficients.hpp"
+#include "solve/constrained/terms.hpp"
+#include "solve/interior/interior_point.hpp"
+#include "solve/search.hpp"
+#include "solve/trimmed_moments.hpp"
+
+namespace robsid {
+namespace {
+
+class RestrictedSearch {
+ public:
+  RestrictedSearch(const Source& source, Loss loss, const Restrictions& restrictions,
+                   const Stopping& stopping, Context& context)
+      : context_(context),
+        loss_(loss),
+        free_(source, restrictions.known, true, context),
+        shape_(free_.table().shape()),
+        steps_(static_cast<double>(shape_.steps)),
+        view_(free_.table(), {}, context),
+        scale_(free_.problem().target_scale(0)),
+        restrictions_(scaled(restrictions, scale_)),
+        search_(free_.problem(), stopping, context),
+        start_(free_.least_squares(context)),
+        slack_(std::max(4 * free_.problem().rounding(start_) / steps_, 1e-100)),
+        elimination_(free_.table(), tight_restrictions(restrictions_, shape_, slack_),
+                     free_.freedom(), 1e-14 * free_.magnification()) {}
+
+  std::variant<Regression, Conflict> run() {
+    start_ = elimination_.settle(start_);
+    typical_ = typical_residual();
+    if (Elimination::Misfit misfit = elimination_.misfit(start_); misfit.largest > tolerance()) {
+      return conflict(std::move(misfit.by_step), misfit.squares);
+    }
+    InteriorPoint method = method_at(start_);
+    offer(method);
+    while (search_.next_iteration() && method.advance()) {
+      const double bound = offer(method);
+      if (bound > kHopeless * typical_ * steps_ && !std::isfinite(search_.objective()))
+        return conflict(method);
+      if (method.measures().products < kNothingLeft * typical_ * steps_) break;
+    }
+    if (search_.solved()) land_on_exact_steps();
+
+    const bool met = std::isfinite(search_.objective());
+    return Regression{
+        .coef = free_.original(met ? search_.coef() : method.coef()),
+        .objective = (met ? search_.objective() : method.measures().objective) / scale_,
+        .lower_bound = search_.lower_bound() / scale_,
+        .status = search_.status(),
+        .iterations = search_.iterations(),
+        .redundant = free_.redundant()};
+  }
+
+ private:
+  // Where no model is feasible the lower bound grows without end, and at this many times the
+  // starting objective the constraints' multipliers alone are balanced to as many digits.
+  static constexpr double kHopeless = 1e9;
+  static constexpr double kNothingLeft = 1e-17;
+
+  [[nodiscard]] double tolerance() const { return 1e-9 * typical_ + 256 * slack_; }
+
+  /// The mean residual at the start, or what the bounds demand if that is more.
+  [[nodiscard]] double typical_residual() const {
+    const double mean = measure_trimmed(view_, start_, INFINITY, context_).norms / steps_;
+    const double demanded =
+        restrictions_.lower.size() > 0
+            ? std::max(restrictions_.lower.maxCoeff(), -restrictions_.upper.minCoeff())
+            : 0;
+    return std::max({mean, demanded, slack_});
+  }
+
+  InteriorPoint method_at(const Matrix& coef) {
+    std::vector<std::unique_ptr<Cones>> cones = loss_cones(loss_, shape_);
+    loss_cones_ = cones.size();
+    add_restriction_cones(cones, restrictions_, shape_, slack_);
+    return {free_.table(),
+            std::move(cones),
+            elimination_.freedom(),
+            {coef, typical_, typical_ / 2},
+            context_};
+  }
+
+  /// Offers the iterate if it is feasible, and its lower bound, which it returns.
+  double offer(const InteriorPoint& method) {
+    const InteriorPoint::Measures& found = method.measures();
+    if (found.violation <= tolerance()) search_.offer_point(method.coef(), found.objective);
+    const double bound =
+        DualMeasures{found.dual_objective, 1, found.pull.norm(), found.squares}.bound();
+    search_.offer_bound(bound, [] { return DualCandidate(); });
+    return bound;
+  }
+
+  /// Least squares on the steps that are all but exact. It stays only if it is feasible and no
+  /// worse.
+  void land_on_exact_steps() {
+    const auto [steps, p, n] = shape_;
+    const std::optional<Matrix>& freedom = elimination_.freedom();
+    Matrix coef = search_.coef();
+    for (const double share : {1e-5, 1e-9}) {
+      const TrimmedMoments inside =
+          measure_trimmed(view_, coef, share * search_.mean_residual() + slack_, context_);
+      if (inside.count < static_cast<double>(p) / 2) return;
+      Matrix hessian = Matrix::Zero(n * p, n * p);
+      for (Index i = 0; i < n; ++i) hessian.block(i * p, i * p, p, p) = inside.gram;
+      const std::optional<Matrix> factor = factorise_within(freedom, hessian);
+      if (!factor) return;
+      coef += solve_within(freedom, *factor, inside.cross);
+    }
+    offer(method_at(coef));
+  }
+
+  Conflict conflict(InteriorPoint& method) {
+    Matrix multipliers = method.dual(loss_cones_);
+    elimination_.balance(multipliers);
+    // The objective's own multipliers have added at most the objective.
+    return conflict(std::move(multipliers),
+                    method.measures().dual_objective - method.measures().objective);
+  }
+
+  [[nodiscard]] Conflict conflict(Matrix multipliers, double margin) const {
+    const double total = multipliers.rowwise().norm().sum();
+    multipliers /= total;
+    return {std::move(multipliers), margin / total / scale_};
+  }
+
+  Context& context_;
+  Loss loss_;
+  FreeCoefficients free_;
+  Shape shape_;
+  double steps_;
+  View view_;
+  double scale_;
+  Restrictions restrictions_;
+  Search search_;
+  Matrix start_;
+  double slack_;  // a residual's rounding error
+  Elimination elimination_;
+  double typical_ = 0;
+  std::size_t loss_cones_ = 0;
+};
+
+}  // namespace
+
+std::variant<Regression, Conflict> minimise_restricted(const Source& source, Loss loss,
+                                                       const Restrictions& restrictions,
+                                                       const Stopping& stopping, Context& context) {
+  return RestrictedSearch(source, loss, restrictions, stopping, context).run();
+}
+
+}  // namespace robsid
