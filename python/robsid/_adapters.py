@@ -21,7 +21,7 @@ from ._frames import (
     require_same_index,
     signal_columns,
 )
-from ._log import Columns, as_selectors, keywords_for_flags, log_options
+from ._log import Columns, as_selectors, keywords_for_flags, log_options, read_files
 
 
 def as_dataset(
@@ -38,17 +38,9 @@ def as_dataset(
     model: _core.Model | None = None,
 ) -> Dataset:
     """Copy a log into a dataset. With `model`, named columns are matched to the model's."""
+    roles = {"states": states, "inputs": inputs, "time": time, "run": run, "ignore": ignore}
     if isinstance(x, Dataset):
-        _refuse(
-            "a Dataset has its roles",
-            u=u,
-            states=states,
-            inputs=inputs,
-            time=time,
-            run=run,
-            ignore=ignore,
-            dt=dt,
-        )
+        _refuse("a Dataset has its roles", u=u, dt=dt, **roles)
         return x
     if hasattr(x, "ntraces") and hasattr(x, "state_labels"):
         _refuse("a response has its own", u=u, time=time)
@@ -58,38 +50,31 @@ def as_dataset(
     runs = list(x) if listed else [x]
     if isinstance(runs[0], str | os.PathLike):
         _refuse("a file has its own columns", u=u)
-        with keywords_for_flags():
-            options = log_options(states, inputs, time, run, ignore, dt, threads)
-            core, _ = _core.read_files(runs, options, model, "")
-        return Dataset(core, listed=len(core.runs) > 1)
+        return read_files(runs, log_options(states, inputs, time, run, ignore, dt, threads), model)
 
-    pairs = list(zip(runs, _per_run(u, len(runs), "u") if listed else [u], strict=True))
-    if time is None and not is_frame(runs[0]) and not is_frame(pairs[0][1]):
+    names = as_selectors(states), as_selectors(inputs)
+    pairs = list(zip(runs, _for_each_run(u, "u", runs, listed), strict=True))
+    if time is None and not any(map(is_frame, pairs[0])):
         _refuse("an array has no named columns", run=run, ignore=ignore)
         arrays = [(as_table(x, "x"), None if u is None else as_table(u, "u")) for x, u in pairs]
-        core = _core.make_dataset(arrays, as_selectors(states), as_selectors(inputs), dt, threads)
-        return Dataset(core, listed)
+        return Dataset(_core.make_dataset(arrays, *names, dt, threads), listed)
 
-    is_named = (
-        time is None
-        or isinstance(time, str | int)
-        or isinstance(next(iter(time), 0), str)
-        and len(time) <= 2
-    )
-    options = log_options(states, inputs, time if is_named else None, run, ignore, dt, threads)
-    stamps = (
-        [None] * len(runs) if is_named else _per_run(time, len(runs), "time") if listed else [time]
-    )
-    names = as_selectors(states), as_selectors(inputs)
+    column, stamps = (time, None) if _names_a_column(time) else (None, time)
+    options = log_options(states, inputs, column, run, ignore, dt, threads)
     tables = [
-        Table(
-            f"run {k + 1}" if listed else "x", _columns(*pairs[k], stamps[k], names, options, model)
-        )
-        for k in range(len(runs))
+        Table(f"run {k + 1}" if listed else "x", _columns(*pairs[k], part, names, options, model))
+        for k, part in enumerate(_for_each_run(stamps, "time", runs, listed))
     ]
     with keywords_for_flags():
         core, _ = _core.read_tables(tables, options, model, "")
     return Dataset(core, listed, [len(table.columns[0].cells) for table in tables])
+
+
+def _names_a_column(time: Any) -> bool:
+    """Tell a name, or the names of a date and its time of day, from a stamp per row."""
+    if isinstance(time, list | tuple):
+        return len(time) <= 2 and all(isinstance(name, str) for name in time)
+    return time is None or isinstance(time, str | int)
 
 
 def _refuse(reason: str, **arguments: object) -> None:
@@ -110,14 +95,12 @@ def _is_list_of_runs(x: Any) -> bool:
     )
 
 
-def _per_run(values: Any, count: int, name: str) -> list[Any]:
-    if values is None:
-        return [None] * count
-    is_listed = isinstance(values, list | tuple) or (
-        isinstance(values, np.ndarray) and values.ndim > 1
-    )
-    if not is_listed or len(values) != count:
-        raise InputError(f"x is a list of {count} runs, so {name} must be a list of as many")
+def _for_each_run(values: Any, name: str, runs: list[Any], listed: bool) -> list[Any]:
+    if values is None or not listed:
+        return [values] * len(runs)
+    is_stack = isinstance(values, np.ndarray) and values.ndim > 1
+    if not (is_stack or isinstance(values, list | tuple)) or len(values) != len(runs):
+        raise InputError(f"x is a list of {len(runs)} runs, so {name} must be a list of as many")
     return list(values)
 
 

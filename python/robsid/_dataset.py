@@ -86,7 +86,7 @@ class Dataset:
         """The stamps: numbers, `datetime64` in UTC, or `timedelta64` for clock times."""
         if not self._core.stamps.size:
             return None
-        stamps = self._core.stamps[:, 0]
+        stamps: NDArray[Any] = self._core.stamps[:, 0]
         written = self._core.time_format
         if written != "number":
             # Nanoseconds reach only from 1678 to 2262.

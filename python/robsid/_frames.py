@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import as_table
+from ._arrays import as_floats, as_table
 from ._errors import InputError
 
 
@@ -45,7 +45,7 @@ def as_cells(values: Any, name: str) -> NDArray[Any] | list[str]:
         if values.isna().any():  # pandas' nullable numbers
             values = values.to_numpy(float, na_value=np.nan)
     elif np.ma.isMaskedArray(values):
-        values = values.astype(float).filled(np.nan)
+        values = as_floats(values, name)
     array = np.asarray(values)
     if array.ndim != 1:
         raise InputError(f"the column {name!r} has shape {array.shape}, but must be flat")

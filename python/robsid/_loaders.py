@@ -47,9 +47,8 @@ def _workbook(path: Path) -> Loaded:
     text.seek(0, io.SEEK_END)
     rows = sheets[name].itertuples(index=False, name=None)
     csv.writer(text).writerows(map(_spelled, row) for row in rows)
-    return text.getvalue(), [
-        f'read the sheet "{name}", and not {", ".join(others)}'
-    ] if others else []
+    note = f'read the sheet "{name}", and not {", ".join(others)}'
+    return text.getvalue(), [note] if others else []
 
 
 def _spelled(cell: object) -> object:
@@ -89,7 +88,7 @@ def _flattened(variables: Mapping[str, Any]) -> dict[str, NDArray[Any]]:
 
 
 def _side_by_side(variables: Mapping[str, NDArray[Any]]) -> Loaded:
-    """Make columns of the longest variables: `x`, T by n, gives x1 to xn. One alone has no names."""
+    """Make columns of the longest variables: `x` gives x1, x2, ...; a lone matrix has no names."""
     matrices = {
         name: array.reshape(len(array), -1)
         for name, array in variables.items()
@@ -108,6 +107,5 @@ def _side_by_side(variables: Mapping[str, NDArray[Any]]) -> Loaded:
         names = [f"{name}{k + 1}" for k in range(tall.shape[1])] if tall.shape[1] > 1 else [name]
         columns += [padded(column, rows) for column in matrix_columns(tall, names)]
     others = [name for name in variables if name not in used]
-    return Table("", columns), [
-        f"left out the variables of another size: {', '.join(others)}"
-    ] if others else []
+    note = f"left out the variables of another size: {', '.join(others)}"
+    return Table("", columns), [note] if others else []

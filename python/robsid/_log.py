@@ -15,8 +15,10 @@ from ._errors import InputError
 Columns = str | int | Iterable[str | int] | None
 FilePath = str | os.PathLike[str]
 
+# A flag and its value, unless the sentence just goes on.
 _FLAG = re.compile(
-    r"--([a-z]+(?:-format)?)(?: (?!(?:and|or|is|picks|tells)\b)('[^']*'|[^\s]*[^\s,]|,))?"
+    r"(?<![\w\"-])--([a-z]+(?:-format)?)"
+    r"(?: (?!(?:and|or|is|picks|tells)\b)('[^']*'|\S*[^\s,]|,))?"
 )
 
 
@@ -59,6 +61,15 @@ def log_options(
     options.dt = None if dt is None else float(dt)
     options.threads = threads
     return options
+
+
+def read_files(
+    paths: list[FilePath], options: _core.LogOptions, model: _core.Model | None = None
+) -> Dataset:
+    """Read files; with `model`, its columns."""
+    with keywords_for_flags():
+        core, _ = _core.read_files(paths, options, model, "")
+    return Dataset(core, listed=len(core.runs) > 1)
 
 
 def read_log(
@@ -142,7 +153,4 @@ def read_log(
     options.encoding = encoding or ""
     options.separator = separator or ""
     options.decimal = decimal or ""
-    paths = [path] if isinstance(path, str | os.PathLike) else list(path)
-    with keywords_for_flags():
-        core, _ = _core.read_files(paths, options, None, "")
-    return Dataset(core, listed=len(core.runs) > 1)
+    return read_files([path] if isinstance(path, str | os.PathLike) else list(path), options)

@@ -16,8 +16,19 @@ def csv(*noisy, **columns):
 
 def test_roles_left_alone(read):
     warming = 20 + 40 * (1 - np.exp(-np.arange(ROWS) / 70))
-    text = csv("level", "u", "u2", "u_flow", "uptake", "lag_time", T=warming, index=range(ROWS), note="ok",
-               elapsed=np.arange(ROWS) / 2, empty=np.nan)  # fmt: skip
+    text = csv(
+        "level",
+        "u",
+        "u2",
+        "u_flow",
+        "uptake",
+        "lag_time",
+        T=warming,
+        index=range(ROWS),
+        note="ok",
+        elapsed=np.arange(ROWS) / 2,
+        empty=np.nan,
+    )
     log = read(text)
     assert log.states == ["level", "uptake", "lag_time", "T"]
     assert log.inputs == ["u", "u2", "u_flow"]
@@ -72,6 +83,10 @@ def test_labels_and_commands_are_asked_about(read):
 def test_a_column_with_much_text_is_not_dropped(read):
     with pytest.raises(robsid.InputError, match=r'"Bad" is not a number.*missing='):
         read(csv("level", flow=["Bad" if k % 3 else k / 7 for k in range(ROWS)]))
+
+
+def test_a_signal_that_is_named_like_an_index(read):
+    assert read(csv("level", NO=np.arange(ROWS) ** 2 % 37)).states == ["level", "NO"]
 
 
 def test_names_that_occur_twice(read):

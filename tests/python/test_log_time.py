@@ -22,9 +22,19 @@ HOURS = pd.date_range("2023-12-30 20:00", periods=90, freq="h").delete([50, 51])
 
 @pytest.mark.parametrize(
     "pattern",
-    ["%Y-%m-%dT%H:%M:%S", "%Y/%m/%d %H:%M", "%d/%m/%Y %H:%M", "%-m/%-d/%Y %-I:%M:%S %p", "%d.%m.%y %H:%M:%S",
-     "%d/%m/%y %H", "%y-%m-%d %H:%M", "%d-%b-%Y %H:%M:%S", "%Y%m%d%H%M%S", "%Y-%m-%d %H:%M:%S.%fZ"],
-)  # fmt: skip
+    [
+        "%Y-%m-%dT%H:%M:%S",
+        "%Y/%m/%d %H:%M",
+        "%d/%m/%Y %H:%M",
+        "%-m/%-d/%Y %-I:%M:%S %p",
+        "%d.%m.%y %H:%M:%S",
+        "%d/%m/%y %H",
+        "%y-%m-%d %H:%M",
+        "%d-%b-%Y %H:%M:%S",
+        "%Y%m%d%H%M%S",
+        "%Y-%m-%d %H:%M:%S.%fZ",
+    ],
+)
 def test_dates(read, pattern):
     stamps = HOURS.strftime(pattern)
     log = read(table(stamps))

@@ -1,7 +1,6 @@
 #include "io/log/time_column.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include <tuple>
@@ -66,7 +65,9 @@ bool keeps_time(std::span<const Profile> columns, Index col, const Profile* runs
     case TimeName::kIfEven:
       return is_evenly_spaced(steps, 0.05);
     default:
-      return is_evenly_spaced(steps, 0.05) && !is_row_index(columns, col, runs);
+      // Beside named columns, one without a name is an index, and so may jitter like any time.
+      return is_evenly_spaced(steps, column.name.empty() && has_names(columns) ? 0.5 : 0.05) &&
+             !is_row_index(columns, col, runs);
   }
 }
 
@@ -110,15 +111,15 @@ std::vector<double> sampled_steps(const Profile& column, const Profile* runs) {
 bool is_row_index(std::span<const Profile> columns, Index col, const Profile* runs) {
   const Profile& column = columns[col];
   if (column.kind != CellKind::kNumber || !has_whole_numbers(column)) return false;
-  if (is_index_name(column.name) || (col == 0 && column.name.empty() && has_names(columns)))
-    return true;
-  return std::ranges::any_of(
-      std::array{runs, static_cast<const Profile*>(nullptr)}, [&](const Profile* by) {
-        const std::vector<double> steps = sampled_steps(column, by);
-        return steps.size() >= 4 &&
-               (share_of(steps, [](double step) { return step == 1; }) >= 0.85 ||
-                share_of(steps, [](double step) { return step == -1; }) >= 0.85);
-      });
+  if (col == 0 && column.name.empty() && has_names(columns)) return true;
+  const auto counts_up_or_down = [&](const Profile* by) {
+    const std::vector<double> steps = sampled_steps(column, by);
+    if (is_index_name(column.name)) return is_mostly_monotone(steps);  // "NO" may be a gas.
+    const double up = share_of(steps, [](double step) { return step == 1; });
+    const double down = share_of(steps, [](double step) { return step == -1; });
+    return steps.size() >= 4 && std::max(up, down) >= 0.85;
+  };
+  return counts_up_or_down(nullptr) || (runs != nullptr && counts_up_or_down(runs));
 }
 
 std::vector<Index> time_candidates(std::span<const Profile> columns, const std::vector<bool>& taken,

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -18,17 +19,22 @@ std::string step_text(const Clock& clock, double step) {
 
 /// One model cannot hold for two sample times, and the slower run would pass for all gaps.
 void require_one_rate(const Dataset& dataset, std::span<const double> stamps) {
-  constexpr double kWidestRatio = 1.2;
-  std::optional<std::pair<std::size_t, double>> first;
-  for (std::size_t run = 0; dataset.runs.size() > 1 && run < dataset.runs.size(); ++run) {
-    if (dataset.runs[run].size() < kFewestRowsToJudge) continue;
-    const auto step = measure_sampling(stamps, {&dataset.runs[run], 1}).step;
-    if (!step) continue;
-    if (!first) first = {run, *step};
-    if (*step < kWidestRatio * first->second && first->second < kWidestRatio * *step) continue;
+  if (dataset.runs.size() < 2) return;
+  const auto step_of = [&](std::size_t run) {
+    return measure_sampling(stamps, {&dataset.runs[run], 1}).step;
+  };
+  const std::size_t longest =
+      std::ranges::max_element(dataset.runs, {}, &Range::size) - dataset.runs.begin();
+  const auto usual = step_of(longest);
+  for (std::size_t run = 0; usual && run < dataset.runs.size(); ++run) {
+    const Index rows = dataset.runs[run].size();
+    const double step = rows < kFewestRowsToJudge ? *usual : step_of(run).value_or(*usual);
+    // Under jitter, a short run's median is uncertain.
+    const double widest_ratio = 1.1 + 2 / std::sqrt(static_cast<double>(rows));
+    if (step < widest_ratio * *usual && *usual < widest_ratio * step) continue;
     refuse("{} is sampled every {}, but {} every {}; one model needs one sample time",
-           dataset.run_names[first->first], step_text(dataset.time.clock, first->second),
-           dataset.run_names[run], step_text(dataset.time.clock, *step));
+           dataset.run_names[longest], step_text(dataset.time.clock, *usual),
+           dataset.run_names[run], step_text(dataset.time.clock, step));
   }
 }
 
