@@ -60,6 +60,8 @@ TEST(RowReader, ReadsRowsWithoutNamesWhereTheirOrderIsKnown) {
               ElementsAre("1  1.5 2", "2  3 4"));
   EXPECT_THAT(streamed("1.5 2\n", kTank, {.states = {"2"}, .inputs = {"1"}}),
               ElementsAre("1  2 1.5"));
+  const Model timed{.states = {"x1"}, .clock = {"column 1", "number", 3}};
+  EXPECT_THAT(streamed("0 2\n3 4\n9 5\n", timed), ElementsAre("1 0 2", "2 3 4", "3 gap 9 5"));
   EXPECT_THAT([] { streamed("1.5 2\n"); }, ThrowsMessage<InputError>(HasSubstr("--inputs")));
 }
 

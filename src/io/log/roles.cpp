@@ -52,10 +52,11 @@ class RoleAssigner {
 
   /// Other columns that keep time are no states either.
   void find_time(const std::string& usual_name) {
-    if (const auto usual = find_column(columns_, usual_name);
-        usual && !roles.time && !taken_[*usual]) {
-      roles.time = usual;
+    std::optional<Index> usual = find_column(columns_, usual_name);
+    for (Index col = 0; usual_name.starts_with("column ") && col < std::ssize(columns_); ++col) {
+      if (column_label(columns_, col) == usual_name) usual = col;  // It has no name.
     }
+    if (usual && !roles.time && !taken_[*usual]) roles.time = usual;
     leave_out_calendar_parts();
     const std::vector<Index> candidates = time_candidates(columns_, taken_, runs());
     if (!roles.time && !candidates.empty()) roles.time = candidates.front();

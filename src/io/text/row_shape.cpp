@@ -99,9 +99,9 @@ RowShape find_shape(std::span<const Line> lines, const MissingCells& missing) {
   }
   std::erase_if(rows, [&](const auto& row) { return row.second.size() != shape.width; });
   std::vector<const Line*> in_order;
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-    shape.filled = std::max(shape.filled, filled_width(row->first->cells));
-    in_order.push_back(row->first);
+  for (const auto& [line, kinds] : rows) {
+    shape.filled = std::max(shape.filled, filled_width(line->cells));
+    in_order.insert(in_order.begin(), line);
   }
   for (std::size_t col = 0; col < shape.width; ++col) {
     std::map<CellKind, Index> votes = {{CellKind::kEmpty, 0}};

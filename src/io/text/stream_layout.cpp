@@ -66,7 +66,10 @@ std::optional<StreamLayout> StreamLayoutFinder::try_separator(std::string_view l
   for (std::string earlier : earlier_lines_) {
     const Line candidate = split_line(seal(earlier), separator);
     auto names = fitting_names(candidate, shape, separator);
-    if (names) headers.push_back(std::move(*names));
+    const auto is_text = [&](const std::string& name) {
+      return classify(name, missing_) == CellKind::kText;
+    };
+    if (names && std::ranges::any_of(*names, is_text)) headers.push_back(std::move(*names));
   }
   if (headers.empty()) {
     if (std::ranges::count(shape.kinds, CellKind::kText) > 0) return std::nullopt;
