@@ -14,7 +14,7 @@ namespace {
 // A Gram matrix resolves a share of a column's squares down to about this.
 constexpr double kResolvedShare = 1e-10;
 // A combination this much smaller than its terms is rounding error.
-constexpr double kRoundingShare = 4e-14;
+constexpr double kRoundingShare = 5e-14;
 
 Matrix pick_rows(const Matrix& matrix, const std::vector<Index>& rows) {
   return matrix(rows, Eigen::seqN(0, matrix.cols()));
@@ -53,31 +53,53 @@ class Orthogonaliser {
   /// Takes the Gram matrix of basis() * z. Returns whether every direction is now settled.
   bool refine(const Matrix& gram) {
     const Index size = gram.rows();
-    Matrix factor = Matrix::Identity(size, size);
+    Vector pivots = gram.diagonal();
+    Matrix factor = Matrix::Zero(size, size);  // each direction's parts along the resolved ones
+    Matrix resolved(size, basis_.cols());
+    Index rank = 0;
+    std::vector<Index> left(size);
+    std::iota(left.begin(), left.end(), 0);
+    std::erase_if(left, [&](Index j) { return is_rounding(j, gram(j, j)); });
     std::vector<Index> kept;
-    bool settled = true;
-    for (Index j = 0; j < size; ++j) {
-      if (is_rounding(j, gram(j, j))) continue;
-      const double pivot = gram(j, j) - factor.row(j).head(j).squaredNorm();
-      const bool resolved = pivot > kResolvedShare * gram(j, j);
-      basis_.row(j) -= times(factor.row(j).head(j), basis_.topRows(j));
-      if (resolved && is_rounding(j, pivot)) continue;
+    while (!left.empty()) {
+      const Index j = take_next(left, gram, pivots);
+      basis_.row(j) -= times(factor.row(j).head(rank), resolved.topRows(rank));
+      const bool is_resolved = pivots[j] > kResolvedShare * gram(j, j);
+      if (is_resolved && is_rounding(j, pivots[j])) continue;
       kept.push_back(j);
-      settled = settled && resolved;
-      if (!resolved) continue;
-      const double norm = std::sqrt(pivot);
-      basis_.row(j) /= norm;
-      for (Index i = j + 1; i < size; ++i) {
-        factor(i, j) = (gram(i, j) - factor.row(i).head(j).dot(factor.row(j).head(j))) / norm;
+      if (!is_resolved) continue;
+      const double norm = std::sqrt(pivots[j]);
+      resolved.row(rank) = basis_.row(j) /= norm;
+      for (const Index i : left) {
+        factor(i, rank) =
+            (gram(i, j) - factor.row(i).head(rank).dot(factor.row(j).head(rank))) / norm;
+        pivots[i] -= factor(i, rank) * factor(i, rank);
       }
+      ++rank;
     }
     basis_ = pick_rows(basis_, kept);
     for (Index& row : kept) row = columns_[row];
     columns_ = kept;
-    return settled;
+    return rank == std::ssize(kept);
   }
 
  private:
+  /// The first direction that is not far weaker than the strongest. The order decides which of
+  /// several collinear columns is named, and the strength keeps the combinations small.
+  Index take_next(std::vector<Index>& left, const Matrix& gram, const Vector& pivots) const {
+    constexpr double kWeaker = 1.0 / 16;
+    const auto strength = [&](Index j) {
+      if (!(pivots[j] > kResolvedShare * gram(j, j))) return 0.0;
+      return std::sqrt(pivots[j]) / std::abs(basis_(j, columns_[j]) * sizes_[columns_[j]]);
+    };
+    const double strongest = strength(std::ranges::max(left, {}, strength));
+    const auto next =
+        std::ranges::find_if(left, [&](Index j) { return strength(j) >= kWeaker * strongest; });
+    const Index taken = *next;
+    left.erase(next);
+    return taken;
+  }
+
   /// Whether a direction with these squares is rounding error; if so, records what it combines.
   bool is_rounding(Index row, double squares) {
     const Vector terms = basis_.row(row).cwiseAbs().cwiseProduct(sizes_.transpose());

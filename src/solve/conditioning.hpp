@@ -30,7 +30,7 @@ struct Conditioning {
 };
 
 /// Refines `standard`, a frame with centre and scale alone. It drops each regressor that the
-/// intercept and the regressors before it explain to rounding error, and whitens the others if
+/// intercept and the other regressors explain to rounding error, and whitens the others if
 /// they are nearly dependent. Costs one pass, or up to a few in those cases.
 Conditioning condition(const Source& source, Frame standard, Context& context);
 

@@ -85,8 +85,9 @@ class Reweighting {
   void try_exact_steps(const SmoothedSums& sums) {
     const double mean = sums.norms / static_cast<double>(search_.shape().steps);
     if (!refresh_ || sums.lower_third > std::min(mean / 5, exact_due_)) return;
+    const auto fit = std::isinf(exact_due_) ? fit_exact_sample : fit_exact_steps;
     exact_due_ = sums.lower_third / 3;
-    fit_exact_steps(search_, point_.coef, sums.lower_third);
+    fit(search_, point_.coef, sums.lower_third);
     // With faint noise that fit is not the answer, but it is many passes nearer.
     if (search_.objective() < sums.norms - 2 * inner(sums.pull, anderson_.plain_step())) {
       point_.coef = search_.coef();

@@ -74,7 +74,7 @@ class SmoothingPath {
   bool try_proof(Matrix step, double decrement) {
     constexpr int kMostFailures = 8;
     constexpr int kMostPasses = 1000;
-    const bool settled = decrement < 1e-6 * search_.allowed_gap();
+    const bool settled = decrement < 1e-6 * search_.allowed_gap() + search_.rounding() / 16;
     if (dense_) {
       for (int round = 0; round < (settled ? 3 : 1) && !search_.solved(); ++round) {
         step += solve(search_.evaluate({point_.coef, point_.smoothing, step}).pull);

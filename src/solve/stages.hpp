@@ -13,7 +13,9 @@ void reweight(Search& search, double patience);
 
 /// Guesses that the steps whose residuals at `coef` are within `limit` are exact, and fits them by
 /// least squares. Where they are, that is the answer to rounding error, and it is proved at once.
-void fit_exact_steps(Search& search, Matrix coef, double limit);
+void fit_exact_steps(Search& search, const Matrix& coef, double limit);
+/// The same, but on a long log the steps come from a sample, which may miss a rare input.
+void fit_exact_sample(Search& search, const Matrix& coef, double limit);
 
 /// The most values of a selection that the stages bring into memory by choice.
 inline constexpr Index kMostSelectedValues = 2'500'000;

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/linalg.hpp"
+#include "core/require.hpp"
 #include "kernels/step_table.hpp"
 #include "solve/conditioning.hpp"
 
@@ -68,6 +69,8 @@ Matrix original_coefficients(const Source& source, const Frame& frame, const Mat
     if (source.has_intercept())
       values[p - 1] += frame.centre[target] - values.dot(frame.centre.head(p));
   }
+  require(!original.array().isInf().any(),
+          "a coefficient is too large for a double; the units of the columns differ by too much");
   return original;
 }
 

@@ -36,16 +36,11 @@ class RestrictedSearch {
       return conflict(std::move(misfit.by_step), misfit.squares);
     }
     InteriorPoint method = method_at(start_);
-    offer(method);
-    while (search_.next_iteration() && method.advance()) {
-      const double bound = offer(method);
-      if (bound > kHopeless * typical_ * steps_ && !std::isfinite(search_.objective()))
-        return conflict(method);
-      if (method.measures().products < kNothingLeft * typical_ * steps_) break;
-    }
-    if (search_.solved()) land_on_exact_steps();
-
+    if (std::optional<Conflict> found = iterate(method)) return std::move(*found);
     const bool met = std::isfinite(search_.objective());
+    if (std::optional<Conflict> found = met ? std::nullopt : test_feasibility())
+      return std::move(*found);
+    if (search_.solved()) land_on_exact_steps();
     return Regression{
         .coef = free_.original(met ? search_.coef() : method.coef()),
         .objective = (met ? search_.objective() : method.measures().objective) / scale_,
@@ -56,10 +51,43 @@ class RestrictedSearch {
   }
 
  private:
-  // Where no model is feasible the lower bound grows without end, and at this many times the
-  // starting objective the constraints' multipliers alone are balanced to as many digits.
-  static constexpr double kHopeless = 1e9;
-  static constexpr double kNothingLeft = 1e-17;
+  // Multipliers prove infeasibility once they are balanced to nine digits of what they show.
+  static constexpr double kProof = 1e9;
+
+  /// Where no model is feasible, the lower bound and the constraints' multipliers grow without
+  /// end, and the objective's own multipliers are soon too small to matter.
+  std::optional<Conflict> iterate(InteriorPoint& method) {
+    constexpr double kSuspicious = 1e4;
+    int patience = 30;
+    offer(method);
+    while (patience > 0 && search_.next_iteration() && method.advance(enough_gap(method))) {
+      const double growth = offer(method) / (typical_ * steps_);
+      if (std::isfinite(search_.objective())) continue;
+      if (growth > kProof) return conflict(method, loss_cones_);
+      if (growth > kSuspicious) --patience;
+    }
+    return std::nullopt;
+  }
+
+  /// Without the objective the multipliers need not grow to be balanced, so this succeeds where
+  /// rounding stopped iterate(). Its proof names the steps in conflict less sharply.
+  std::optional<Conflict> test_feasibility() {
+    constexpr int kMostIterations = 100;
+    std::vector<std::unique_ptr<Cones>> cones;
+    add_restriction_cones(cones, restrictions_, shape_, slack_);
+    InteriorPoint method(free_.table(), std::move(cones), elimination_.freedom(),
+                         {start_, typical_, typical_ / 2}, context_);
+    const InteriorPoint::Measures& found = method.measures();
+    for (int round = 0;
+         round < kMostIterations && found.violation > tolerance() && method.advance(0); ++round) {
+      if (found.dual_objective > kProof * found.pull.norm() * typical_) return conflict(method, 0);
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] double enough_gap(const InteriorPoint& method) const {
+    return (search_.stopping().tolerance * method.measures().objective + search_.rounding()) / 16;
+  }
 
   [[nodiscard]] double tolerance() const { return 1e-9 * typical_ + 256 * slack_; }
 
@@ -113,8 +141,8 @@ class RestrictedSearch {
     offer(method_at(coef));
   }
 
-  Conflict conflict(InteriorPoint& method) {
-    Matrix multipliers = method.dual(loss_cones_);
+  Conflict conflict(InteriorPoint& method, std::size_t loss_cones) {
+    Matrix multipliers = method.dual(loss_cones);
     elimination_.balance(multipliers);
     // The objective's own multipliers have added at most the objective.
     return conflict(std::move(multipliers),

@@ -59,7 +59,9 @@ Matrix InteriorPoint::dual(std::size_t first_cones) {
   return dual;
 }
 
-bool InteriorPoint::advance() {
+bool InteriorPoint::advance(double enough) {
+  constexpr int kMostRoundsAtFloor = 12;
+  if (measures_.products < 2 * enough && ++rounds_at_floor_ > kMostRoundsAtFloor) return false;
   const std::optional<Matrix> factor = factorise_within(freedom_, hessian_);
   if (!factor) return false;
 
@@ -71,8 +73,8 @@ bool InteriorPoint::advance() {
               measures_.products;
   const double centring = std::pow(std::clamp(left, 0.0, 1.0), 3);
 
-  const Direction corrected =
-      follow(*factor, corrected_force(centring * measures_.products / measures_.degree));
+  const Direction corrected = follow(
+      *factor, corrected_force(std::max(centring * measures_.products, enough) / measures_.degree));
   primal = step_length(corrected.measures.primal_ratio);
   dual = step_length(corrected.measures.dual_ratio);
   if (!std::isfinite(corrected.step.sum() + corrected.measures.both)) return false;

@@ -35,8 +35,9 @@ class InteriorPoint {
   /// Each step's g, summed over the cones from `first_cones` on; T by n.
   [[nodiscard]] Matrix dual(std::size_t first_cones = 0);
 
-  /// One iteration. False if rounding errors leave no direction to follow.
-  bool advance();
+  /// One iteration, which aims no lower than a gap of `enough`: beyond that the Hessian would only
+  /// lose digits. False if rounding errors leave no direction, or have held it there for long.
+  bool advance(double enough);
 
  private:
   struct Direction {
@@ -58,6 +59,7 @@ class InteriorPoint {
   Matrix coef_;
   BlockLines residuals_;
   Measures measures_;
+  int rounds_at_floor_ = 0;
   Matrix hessian_;
   Matrix predicted_force_;
 };

@@ -35,7 +35,7 @@ class LorentzCones final : public Cones {
     for (Index t = 0; t < block.count; ++t) {
       const double size = std::sqrt(factors[t]);
       // Large residuals stay further from the boundary, where their determinants would cancel.
-      at.emphasis[t] = is_ball_ ? 1 : 1 + size / (4 * typical);
+      at.emphasis[t] = is_ball_ ? ball_emphasis(at.gain[t], level) : 1 + size / (4 * typical);
       const double product = level * at.emphasis[t];
       at.slack[t] = is_ball_ ? std::max(1.0, 1.25 * size)
                              : product / 2 + std::sqrt(product * product / 4 + factors[t]);
@@ -89,7 +89,10 @@ class LorentzCones final : public Cones {
   void correct(const ConeBlock& block, double level, double* force) override {
     const Lines at = lines(block);
     Line levels;
-    for (Index t = 0; t < block.count; ++t) levels[t] = level * at.emphasis[t];
+    for (Index t = 0; t < block.count; ++t) {
+      if (is_ball_) at.emphasis[t] = ball_emphasis(at.gain[t], level);
+      levels[t] = level * at.emphasis[t];
+    }
     at.cone.corrected_target(at.target, at.scaling, at.slack, at.d_slack, levels, at.d_multiplier);
     aim(block, at, block.residuals);
     add_from_tail(force, block, at, at.d_multiplier);
@@ -142,6 +145,10 @@ class LorentzCones final : public Cones {
             point(),         point(),      point(),  point(),
             point(),         parts.take(0)};
   }
+
+  /// A ball far smaller than the level would push with huge multipliers from all sides and make the
+  /// Hessian singular to rounding, so it waits at a level of its own size.
+  static double ball_emphasis(double gain, double level) { return 1 / std::max(1.0, gain * level); }
 
   static void add_multiple(double* to, const double* from, double factor, Index size) {
     Eigen::Map<Vector>(to, size) += factor * Eigen::Map<const Vector>(from, size);

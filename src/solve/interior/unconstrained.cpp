@@ -13,9 +13,8 @@ void run_interior_point(Search& search, double doubt) {
   cones.push_back(norm_cones(steps, n));
   InteriorPoint method(table, std::move(cones), std::nullopt, {search.coef(), 4 * doubt, doubt},
                        search.context());
-  // Far past the allowed gap, only rounding errors can be keeping it open.
-  while (method.measures().products > search.allowed_gap() / 1024 && search.next_iteration() &&
-         method.advance()) {
+  search.offer_point(method.coef(), method.measures().objective);
+  while (search.next_iteration() && method.advance(search.allowed_gap() / 16)) {
     const InteriorPoint::Measures& found = method.measures();
     search.offer_point(method.coef(), found.objective);
     const DualMeasures dual{found.dual_objective, 1, search.problem().projected_norm(found.pull),
