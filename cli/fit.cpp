@@ -4,7 +4,9 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "csv_output.hpp"
 #include "fit_flags.hpp"
+#include "robsid/errors.hpp"
 #include "robsid/model_file.hpp"
 #include "robsid/summary.hpp"
 
@@ -14,11 +16,32 @@ namespace {
 struct FitArguments {
   FitFlags fit{};
   std::string output{};
+  std::string steps{};
   bool json = false;
 };
 
+/// A line per row: its score, its flag and the estimated disturbance of each state.
+void output_steps(const std::string& path, const Fit& fit, int threads, Session& session) {
+  const Matrix pushes = disturbances(fit, threads);
+  const Vector flagged = fit.findings->flagged.cast<double>();
+  const Index every = fit.model.clock.every;
+  Vector rows(flagged.size());
+  for (const Range& run : fit.dataset.runs) {
+    for (Index k = 0; k < run.size(); ++k) rows[run.begin + k] = static_cast<double>(k * every + 1);
+  }
+  std::vector<CsvColumn> columns{{"score", fit.findings->scores}, {"flagged", flagged}};
+  if (fit.dataset.time.stamps.values.cols() == 0) columns.insert(columns.begin(), {"row", rows});
+  for (Index state = 0; state < pushes.cols(); ++state) {
+    columns.push_back({"d_" + fit.model.states[state], pushes.col(state)});
+  }
+  output_csv(path, fit.dataset, columns, threads, session);
+}
+
 ExitStatus run_fit(const FitArguments& given, Session& session) {
-  check_outputs(std::array{given.output}, input_files(given.fit));
+  check_outputs(std::array{given.output, given.steps}, input_files(given.fit));
+  if (given.steps == "-" && (given.output == "-" || given.json)) {
+    throw InputError("--steps - needs standard output to itself, without --json or -o -");
+  }
   const Fit fit = fit_logs(given.fit, session);
   const int threads = given.fit.log.threads;
   if (!converged(fit.status)) {
@@ -26,6 +49,7 @@ ExitStatus run_fit(const FitArguments& given, Session& session) {
     session.error(fmt::format("the fit did not converge ({})", to_string(fit.status)));
     return kFailed;
   }
+  if (!given.steps.empty() && given.steps != "-") output_steps(given.steps, fit, threads, session);
   if (given.output == "-") {
     session.print(to_json(fit.model));
     return kDone;
@@ -34,7 +58,11 @@ ExitStatus run_fit(const FitArguments& given, Session& session) {
   Session::check_interrupt();
   // Files come first, so that a reader who closes the pipe early does not prevent them.
   if (!given.output.empty()) save(fit.model, given.output);
-  session.print(result);
+  if (given.steps == "-") {
+    output_steps(given.steps, fit, threads, session);
+  } else {
+    session.print(result);
+  }
   return kDone;
 }
 
@@ -44,6 +72,9 @@ Command fit_command() {
   const auto given = std::make_shared<FitArguments>();
   std::vector<Flag> flags = {
       {"-o,--output", &given->output, "MODEL.json", "Save the model; - prints only the model"},
+      {"--steps", &given->steps, "FILE", "Write each step's score, flag and disturbance as CSV"},
+      {"--false-alarm-rate", &given->fit.fit.false_alarm_rate, "SHARE",
+       "Of the saved model's alarms on healthy steps (default: 0.001)"},
       {"--json", &given->json, "", "Print one JSON object in place of the summary"}};
   add_fit_flags(flags, given->fit);
   return {.name = "fit",

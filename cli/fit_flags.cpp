@@ -1,6 +1,10 @@
 #include "fit_flags.hpp"
 
+#include <charconv>
+
 #include "log_flags.hpp"
+#include "robsid/errors.hpp"
+#include "robsid/thin.hpp"
 
 namespace robsid::cli {
 
@@ -9,10 +13,11 @@ void add_fit_flags(std::vector<Flag>& flags, FitFlags& given) {
       flags.end(),
       {{"LOG", &given.logs, "...", "Logs, a run each; - is standard input", true},
        {"--method", &given.method, "M",
-        "sum-of-norms, l1 or least-squares (default: " + given.method + ")"},
-       {"--lags", &given.fit.lags, "K", "Past states that predict the next (default: 1)"},
+        "auto, sum-of-norms, l1 or least-squares (default: " + given.method + ")"},
+       {"--lags", &given.lags, "K", "Past states that predict the next, or auto (default: 1)"},
        {"--input-lags", &given.fit.input_lags, "K", "Past inputs (default: as --lags)"},
        {"--delay", &given.fit.delay, "STEPS", "Dead time: one number, or one per input (3,0)"},
+       {"--every", &given.every, "K", "Use every K-th row of an oversampled log"},
        {"--no-offset", &given.no_offset, "", "Fit no constant term"}});
   add_belief_flags(flags, given.beliefs);
   add_log_flags(flags, given.log);
@@ -27,6 +32,12 @@ std::vector<std::string> input_files(const FitFlags& given) {
 FitOptions fit_options(const FitFlags& given, Session& session) {
   FitOptions options = given.fit;
   options.method = parse_method(given.method);
+  options.choose_lags = given.lags == "auto";
+  const char* end = given.lags.data() + given.lags.size();
+  const auto parsed = std::from_chars(given.lags.data(), end, options.lags);
+  if (!options.choose_lags && (parsed.ec != std::errc() || parsed.ptr != end)) {
+    throw InputError("--lags is \"" + given.lags + "\", but must be a whole number or auto");
+  }
   options.offset = !given.no_offset;
   options.threads = given.log.threads;
   options.progress = session.progress();
@@ -36,9 +47,11 @@ FitOptions fit_options(const FitFlags& given, Session& session) {
 Fit fit_logs(const FitFlags& given, Session& session) {
   FitOptions options = fit_options(given, session);
   const Beliefs stated = beliefs(given.beliefs);
-  const Dataset dataset = read_logs(given.logs, given.log, session);
+  Dataset dataset = read_logs(given.logs, given.log, session);
+  if (given.every != 1) dataset = thin(dataset, given.every, options.threads).dataset;
   options.constraints = resolve(stated, dataset, options);
   Fit result = fit(dataset, options);
+  if (converged(result.status)) result = assess(std::move(result), options);
   session.note(result.notices);
   return result;
 }

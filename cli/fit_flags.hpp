@@ -17,6 +17,8 @@ struct FitFlags {
   FitOptions fit{};
   BeliefFlags beliefs{};
   std::string method{to_string(FitOptions().method)};
+  std::string lags = "1";
+  Index every = 1;
   bool no_offset = false;
 };
 
@@ -26,10 +28,10 @@ void add_fit_flags(std::vector<Flag>& flags, FitFlags& given);
 /// The files that the flags read, which no output may replace.
 std::vector<std::string> input_files(const FitFlags& given);
 
-/// Throws InputError if the method is unknown.
+/// Throws InputError if the method is unknown, or the lags are neither a number nor "auto".
 FitOptions fit_options(const FitFlags& given, Session& session);
 
-/// Reads the logs, fits them, and prints the notices of both.
+/// Reads the logs, thins and fits them, assesses a fit that converged, and prints the notices.
 Fit fit_logs(const FitFlags& given, Session& session);
 
 }  // namespace robsid::cli

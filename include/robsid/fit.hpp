@@ -7,6 +7,7 @@
 
 #include "robsid/constraints.hpp"
 #include "robsid/dataset.hpp"
+#include "robsid/findings.hpp"
 #include "robsid/model.hpp"
 #include "robsid/regress.hpp"
 #include "robsid/types.hpp"
@@ -14,23 +15,26 @@
 namespace robsid {
 
 enum class Method : std::uint8_t {
+  kAuto,          ///< Least squares on the steps that it finds healthy; indifferent to units.
   kSumOfNorms,    ///< The paper's problem (1), unscaled and unscreened.
   kL1,            ///< The sum of absolute entries, for attacks that hit single channels.
   kLeastSquares,  ///< The baseline.
 };
 
-/// "sum-of-norms", "l1" or "least-squares".
+/// "auto", "sum-of-norms", "l1" or "least-squares".
 std::string_view to_string(Method method);
 /// Throws InputError, listing the names, if `name` is none of them.
 Method parse_method(std::string_view name);
 
 struct FitOptions {
-  Method method = Method::kSumOfNorms;
+  Method method = Method::kAuto;
   Index lags = 1;
+  bool choose_lags = false;           ///< Sets `lags`, from 1 to 20, by held-out prediction.
   std::optional<Index> input_lags{};  ///< By default `lags`.
   std::vector<Index> delay{};         ///< Steps of dead time: one per input, one for all, or none.
   bool offset = true;
   Constraints constraints{};
+  double false_alarm_rate = kFalseAlarmRate;  ///< For scoring new logs; the model keeps it.
   Stopping stopping{};
   int threads = 0;  ///< 0 for all cores. The result does not depend on it.
   Progress progress{};
@@ -38,9 +42,9 @@ struct FitOptions {
 
 struct Fit {
   Model model{};
-  Method method = Method::kSumOfNorms;
+  Method method = Method::kAuto;
   Status status = Status::kOptimal;  ///< Unless converged(status), `model` is only a last iterate.
-  double objective = 0;              ///< The method's loss (squares, for least squares).
+  double objective = 0;              ///< The method's loss (for auto, the fitted steps' squares).
   double lower_bound = 0;            ///< No model of this structure has a smaller loss.
   int iterations = 0;
   Index steps = 0;          ///< The usable steps.
@@ -48,6 +52,8 @@ struct Fit {
   std::vector<Notice> notices{};
   Dataset dataset{};          ///< The log that was fitted.
   Constraints constraints{};  ///< What the model was held to.
+  /// From the default method, or from assess(). The model has its detector whenever this is set.
+  std::optional<Findings> findings{};
 };
 
 /// Identifies x[t+1] = A x[t] + B u[t] + offset + d[t] from the steps that cross no missing value,
@@ -55,6 +61,20 @@ struct Fit {
 /// Throws InputError if an option is out of range or the steps are too few, and
 /// InfeasibleError if the log contradicts the constraints.
 Fit fit(const Dataset& dataset, const FitOptions& options = {});
+
+/// The fit with its findings, its model's detector and the notices that come with them. The default
+/// method has these already. For the others they cost about as much as a default fit, and follow
+/// the same rule. It takes the false-alarm rate, threads and progress from `options`.
+Fit assess(Fit fit, const FitOptions& options = {});
+
+struct EventOptions {
+  std::optional<Index> most{};  ///< Keeps only so many, with the highest peaks.
+  int threads = 0;
+};
+
+/// The stretches of flagged steps, in the order of time. Throws InputError without findings.
+std::vector<Event> events(const Fit& fit, const EventOptions& options = {});
+Index event_count(const Fit& fit);
 
 /// The estimated d of the step that ends at each row, rows by n; NaN where no usable step ends.
 Matrix disturbances(const Fit& fit, int threads = 0);

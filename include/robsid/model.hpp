@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "robsid/detector.hpp"
 #include "robsid/timeline.hpp"
 #include "robsid/types.hpp"
 
@@ -27,6 +28,7 @@ struct Model {
   std::vector<std::string> inputs{};
   Structure structure{};
   Clock clock{};
+  std::optional<Detector> detector{};  ///< What scoring a new log needs; a fit calibrates it.
 };
 
 struct ModelOptions {

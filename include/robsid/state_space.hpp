@@ -32,4 +32,11 @@ StateSpace to_continuous(const Model& model, std::optional<double> sample_time =
 /// The n lags poles, the largest first. The model is stable if all lie inside the unit circle.
 std::vector<std::complex<double>> poles(const Model& model);
 
+/// The time in which each pole's mode falls to 1/e; infinite if it does not fall. It is in the unit
+/// of the sample time, or in steps if that is unknown.
+Vector time_constants(const Model& model);
+
+/// How far each state settles per unit of each input, n by m; NaN unless the model is stable.
+Matrix steady_state_gains(const Model& model);
+
 }  // namespace robsid

@@ -10,8 +10,8 @@ namespace robsid {
 /// The roles of a log's columns and its size, a line each.
 std::string summary(const Dataset& dataset);
 
-/// A fit for people: the roles, how the method ended, the matrices with their names, and the steps
-/// with the largest disturbances at the log's own times. It leaves the notices out.
+/// A fit for people: the roles, how the method ended, the matrices with their names and errors, the
+/// poles and gains, and the largest events at the log's own times. It leaves the notices out.
 std::string summary(const Fit& fit, int threads = 0);
 
 /// A fit for programs: one object, whose "model" is the model file. Rows count from 0.

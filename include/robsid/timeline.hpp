@@ -31,6 +31,7 @@ struct Clock {
   /// Set only where gaps do not follow from the sample time: the stamps are coarser than the
   /// sampling, or the user gave a sample time in another unit than theirs.
   std::optional<StepWindow> window{};
+  Index every = 1;  ///< How many rows of the full log make one here; see thin().
 };
 
 /// From this row on, the stamps are written this many minutes ahead of UTC.

@@ -32,6 +32,8 @@ void bind_log(nb::module_& module);
 void bind_command(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_regress(nb::module_& module);
+void bind_findings(nb::module_& module);
+void bind_score(nb::module_& module);
 void bind_fit(nb::module_& module);
 void bind_constraints(nb::module_& module);
 void bind_simulate(nb::module_& module);

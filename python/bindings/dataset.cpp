@@ -2,6 +2,7 @@
 
 #include "bindings.hpp"
 #include "robsid/summary.hpp"
+#include "robsid/thin.hpp"
 
 namespace robsid::python {
 namespace {
@@ -65,6 +66,13 @@ void bind_dataset(nb::module_& module) {
                                    .threads = threads});
       },
       "runs"_a, "states"_a, "inputs"_a, "dt"_a.none(), "threads"_a, WithoutGil());
+  module.def(
+      "thin",
+      [](const Dataset& dataset, Index every, int threads) {
+        Thinned thinned = thin(dataset, every, threads);
+        return std::pair(std::move(thinned.dataset), std::move(thinned.rows));
+      },
+      "dataset"_a, "every"_a, "threads"_a, WithoutGil());
 }
 
 }  // namespace robsid::python

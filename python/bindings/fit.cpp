@@ -8,20 +8,22 @@ void bind_fit(nb::module_& module) {
   nb::class_<FitOptions>(module, "FitOptions")
       .def(
           "__init__",
-          [](FitOptions* self, std::string_view method, Index lags, std::optional<Index> input_lags,
-             std::vector<Index> delay, bool offset, double tolerance, int max_iterations,
-             int threads) {
+          [](FitOptions* self, std::string_view method, std::optional<Index> lags,
+             std::optional<Index> input_lags, std::vector<Index> delay, bool offset,
+             double false_alarm_rate, double tolerance, int max_iterations, int threads) {
             new (self) FitOptions{.method = parse_method(method),
-                                  .lags = lags,
+                                  .lags = lags.value_or(1),
+                                  .choose_lags = !lags,
                                   .input_lags = input_lags,
                                   .delay = std::move(delay),
                                   .offset = offset,
+                                  .false_alarm_rate = false_alarm_rate,
                                   .stopping = {tolerance, max_iterations},
                                   .threads = threads,
                                   .progress = interruptible()};
           },
-          "method"_a, "lags"_a, "input_lags"_a, "delay"_a, "offset"_a, "tolerance"_a,
-          "max_iterations"_a, "threads"_a)
+          "method"_a, "lags"_a, "input_lags"_a, "delay"_a, "offset"_a, "false_alarm_rate"_a,
+          "tolerance"_a, "max_iterations"_a, "threads"_a)
       .def_rw("constraints", &FitOptions::constraints)
       .def_ro("threads", &FitOptions::threads);
 
@@ -36,6 +38,7 @@ void bind_fit(nb::module_& module) {
       .def_ro("iterations", &Fit::iterations)
       .def_ro("steps", &Fit::steps)
       .def_ro("missing_steps", &Fit::missing_steps)
+      .def_ro("findings", &Fit::findings)
       .def_ro("notices", &Fit::notices);
 
   module.def("fit", &fit, "dataset"_a, "options"_a, WithoutGil());

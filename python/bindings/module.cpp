@@ -12,6 +12,8 @@ NB_MODULE(_core, module) {
   bind_regress(module);
   bind_fit(module);
   bind_constraints(module);
+  bind_findings(module);
+  bind_score(module);
   bind_simulate(module);
   bind_state_space(module);
   bind_null_space(module);

@@ -15,6 +15,8 @@ void bind_state_space(nb::module_& module) {
   module.def("state_space", &state_space, "model"_a);
   module.def("to_continuous", &to_continuous, "model"_a, "sample_time"_a, WithoutGil());
   module.def("poles", &poles, "model"_a, WithoutGil());
+  module.def("time_constants", &time_constants, "model"_a, WithoutGil());
+  module.def("steady_state_gains", &steady_state_gains, "model"_a, WithoutGil());
 }
 
 }  // namespace robsid::python

@@ -57,6 +57,8 @@ def as_dataset(
     if time is None and not any(map(is_frame, pairs[0])):
         _refuse("an array has no named columns", run=run, ignore=ignore)
         arrays = [(as_table(x, "x"), None if u is None else as_table(u, "u")) for x, u in pairs]
+        if model is not None and not any(names) and arrays[0][0].shape[1] == len(model.states):
+            names = model.states, [] if u is None else model.inputs
         return Dataset(_core.make_dataset(arrays, *names, dt, threads), listed)
 
     column, stamps = (time, None) if _names_a_column(time) else (None, time)

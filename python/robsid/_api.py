@@ -5,9 +5,10 @@ from ._certificate import Certificate, Claim
 from ._constraints import Constraints
 from ._dataset import Dataset, Notice
 from ._errors import ConvergenceError, ConvergenceWarning, InfeasibleError, InputError
+from ._findings import Event, StandardErrors
 from ._fit import Fit, fit
 from ._log import read_log
-from ._model import Model, load
+from ._model import Model, Scores, load
 from ._null_space import (
     Amplitude,
     KktConstant,
@@ -38,6 +39,7 @@ __all__ = [
     "ConvergenceWarning",
     "Dataset",
     "ErrorCurves",
+    "Event",
     "Fit",
     "InfeasibleError",
     "InputError",
@@ -50,7 +52,9 @@ __all__ = [
     "Plan",
     "Regression",
     "Reproduction",
+    "Scores",
     "Simulation",
+    "StandardErrors",
     "StateSpace",
     "Theory",
     "__version__",

@@ -11,14 +11,16 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._adapters import as_dataset
-from ._arrays import Floats, as_count, as_counts, as_numbers, as_threads, read_only
+from ._arrays import Bools, Floats, as_count, as_counts, as_numbers, as_threads, read_only
 from ._certificate import Certificate
 from ._constraints import Constraints, as_constraints
 from ._dataset import Dataset, Notice, as_notices
 from ._errors import ConvergenceError, InfeasibleError
+from ._findings import Event, StandardErrors, as_events, as_standard_errors
 from ._log import Columns
 from ._model import Model
 from ._null_space import bound_options
+from ._thinned import ThinnedDataset
 
 
 class Fit:
@@ -35,33 +37,50 @@ class Fit:
 
     @cached_property
     def model(self) -> Model:
-        """The model, without the log."""
+        """The model, without the log; it can `Model.score` a new one."""
+        return Model._wrap(self._assessed.model)
+
+    @cached_property
+    def _bare_model(self) -> Model:
         return Model._wrap(self._core.model)
+
+    @cached_property
+    def _assessed(self) -> _core.Fit:
+        """The fit with its findings, which only the default method has from the start."""
+        if self._core.findings is not None:
+            return self._core
+        return _core.assess(self._core, self._options)
+
+    @property
+    def _findings(self) -> _core.Findings:
+        findings = self._assessed.findings
+        assert findings is not None
+        return findings
 
     @property
     def A(self) -> Floats:
         """``[A1 .. Ak]``, n by n times the lags, newest first."""
-        return self.model.A
+        return self._bare_model.A
 
     @property
     def B(self) -> Floats:
         """``[B1 .. Bk]``, n by m times the input lags, newest first; n by 0 without inputs."""
-        return self.model.B
+        return self._bare_model.B
 
     @property
     def offset(self) -> Floats:
         """The constant per state; zero if none was fitted."""
-        return self.model.offset
+        return self._bare_model.offset
 
     @property
     def states(self) -> list[str]:
         """The names of the states."""
-        return self.model.states
+        return self._bare_model.states
 
     @property
     def inputs(self) -> list[str]:
         """The names of the inputs."""
-        return self.model.inputs
+        return self._bare_model.inputs
 
     @property
     def method(self) -> str:
@@ -101,7 +120,29 @@ class Fit:
     @property
     def notices(self) -> list[Notice]:
         """What to know about the log and the fit, such as a constant or collinear column."""
-        return self._dataset.notices + as_notices(self._core.notices)
+        return self._dataset.notices + as_notices(self._assessed.notices)
+
+    @cached_property
+    def scores(self) -> Floats | list[Floats]:
+        """How unusual each step is, as a multiple of the limit; NaN where no usable step ends."""
+        return self._dataset._per_run(read_only(self._findings.scores))
+
+    @cached_property
+    def flagged(self) -> Bools | list[Bools]:
+        """Whether each row ends a step that was hit: its score is above 1."""
+        return self._dataset._per_run(read_only(self._findings.flagged))
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """The stretches of flagged steps, in the order of time."""
+        return as_events(_core.events(self._assessed, self._options.threads), self._dataset)
+
+    @property
+    def standard_errors(self) -> StandardErrors | None:
+        """Approximate standard errors of `A`, `B` and `offset`; None unless the method is auto."""
+        if self.method != "auto":
+            return None
+        return as_standard_errors(self._findings.standard_errors, self._bare_model)
 
     @cached_property
     def disturbances(self) -> Floats | list[Floats]:
@@ -151,7 +192,7 @@ class Fit:
     def __repr__(self) -> str:
         return (
             f"Fit(method={self.method!r}, status={self.status!r}, steps={self.steps}, "
-            f"model={self.model})"
+            f"model={self._bare_model})"
         )
 
 
@@ -165,12 +206,14 @@ def fit(
     run: Columns = None,
     ignore: Columns = None,
     dt: float | None = None,
-    method: Literal["sum-of-norms", "l1", "least-squares"] = "sum-of-norms",
-    lags: int = 1,
+    every: int = 1,
+    method: Literal["auto", "sum-of-norms", "l1", "least-squares"] = "auto",
+    lags: int | Literal["auto"] = 1,
     input_lags: int | None = None,
     delay: int | Sequence[int] | None = None,
     offset: bool = True,
     constraints: Constraints | str | os.PathLike[str] | None = None,
+    false_alarm_rate: float = _core.FALSE_ALARM_RATE,
     tolerance: float = _core.TOLERANCE,
     max_iterations: int = _core.MAX_ITERATIONS,
     threads: int | None = None,
@@ -197,10 +240,14 @@ def fit(
         Columns to leave out.
     dt : float, optional
         The sample time; by default the median step.
-    method : {"sum-of-norms", "l1", "least-squares"}
-        What to minimise: the norms of the disturbances, their absolute entries, or their squares.
-    lags : int
-        How many past states predict the next.
+    every : int
+        Use only every so many rows of an oversampled log, with the inputs averaged between them.
+        The model then steps that far at a time.
+    method : {"auto", "sum-of-norms", "l1", "least-squares"}
+        By default, least squares on the steps that are found healthy. The others minimise the
+        norms of all disturbances, their absolute entries, or their squares.
+    lags : int or "auto"
+        How many past states predict the next; "auto" chooses from 1 to 20 by held-out prediction.
     input_lags : int, optional
         How many past inputs do; by default `lags`.
     delay : int or sequence of int, optional
@@ -209,6 +256,8 @@ def fit(
         Whether to fit a constant.
     constraints : Constraints or path, optional
         What is known of the model and the disturbances, or a JSON file that states it.
+    false_alarm_rate : float
+        The share of healthy steps at which `Model.score` may raise an alarm.
     tolerance : float
         The duality gap that the convex methods prove, as a share of the objective.
     max_iterations : int
@@ -232,16 +281,18 @@ def fit(
     Examples
     --------
     >>> x = [64.0, 32, 16, 8, 4, 52, 26, 13]  # halves at each step but one
-    >>> robsid.fit(x, method="sum-of-norms", offset=False).A.round(6)
-    array([[0.5]])
+    >>> fit = robsid.fit(x, offset=False)
+    >>> fit.A.round(6), np.flatnonzero(fit.flagged)
+    (array([[0.5]]), array([5]))
     """
     thread_count = as_threads(threads)
     options = _core.FitOptions(
         method,
-        as_count(lags, "lags"),
+        None if lags == "auto" else as_count(lags, "lags"),
         None if input_lags is None else as_count(input_lags, "input_lags"),
         as_counts(delay, "delay"),
         bool(offset),
+        false_alarm_rate,
         tolerance,
         as_count(max_iterations, "max_iterations"),
         thread_count,
@@ -249,6 +300,8 @@ def fit(
     dataset = as_dataset(
         x, u, states, inputs, thread_count, time=time, run=run, ignore=ignore, dt=dt
     )
+    if every != 1:
+        dataset = ThinnedDataset(dataset, as_count(every, "every"), thread_count)
     if constraints is not None:
         options.constraints = as_constraints(constraints, dataset, options)
     try:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._adapters import as_dataset
 from ._arrays import (
+    Bools,
     Floats,
     as_count,
     as_counts,
@@ -22,6 +24,21 @@ from ._arrays import (
 )
 from ._extras import extra
 from ._state_space import StateSpace, as_state_space
+
+
+class Scores(NamedTuple):
+    """What `Model.score` says of each row, for the step that ends there; lists for several runs.
+
+    Attributes
+    ----------
+    scores : ndarray
+        A multiple of the limit; NaN where no usable step ends.
+    alarms : ndarray of bool
+        The scores above 1.
+    """
+
+    scores: Floats | list[Floats]
+    alarms: Bools | list[Bools]
 
 
 class Model:
@@ -132,6 +149,16 @@ class Model:
         """The poles, the largest first. The model is stable if all lie inside the unit circle."""
         return np.array(_core.poles(self._core), dtype=np.complex128)
 
+    @property
+    def time_constants(self) -> Floats:
+        """Per pole, the time to fall to 1/e: in steps without a `sample_time`, inf if never."""
+        return _core.time_constants(self._core)
+
+    @property
+    def gains(self) -> Floats:
+        """How far each state settles per unit of each input, n by m; NaN unless it is stable."""
+        return _core.steady_state_gains(self._core)
+
     def state_space(self) -> StateSpace:
         """Return the companion form, whose state holds the older states and past inputs too."""
         return as_state_space(_core.state_space(self._core), self, self.sample_time)
@@ -169,6 +196,56 @@ class Model:
         names = self._core.regressor_names()
         values = np.column_stack([self.A, self.B, self.offset])[:, : len(names)]
         return extra("pandas").DataFrame(values, index=self.states, columns=names)
+
+    def score(
+        self,
+        x: Any,
+        *,
+        u: Any = None,
+        time: Any = None,
+        run: str | None = None,
+        false_alarm_rate: float | None = None,
+    ) -> Scores:
+        """Flag a new log causally: a row's score depends on no later row.
+
+        A score is the larger of two tests, for a spike and for a small lasting fault, as a multiple
+        of its limit. A column that was constant in the fitted log and moves now is an alarm.
+
+        Parameters
+        ----------
+        x : array_like, DataFrame, Dataset, path, or a list of runs
+            The log, as for `fit`. Named columns are matched to the model's by name.
+        u : array_like or list of array_like, optional
+            The inputs.
+        time : str or array_like, optional
+            The time column, or a stamp per row. A gap restarts the lags.
+        run : str, optional
+            The column that tells which run a row belongs to.
+        false_alarm_rate : float, optional
+            The share of healthy steps that may raise an alarm; by default as it was fitted.
+
+        Returns
+        -------
+        Scores
+
+        Raises
+        ------
+        InputError
+            If the columns are not the model's, or the model did not come from a fit.
+
+        Examples
+        --------
+        >>> noise = np.random.default_rng(0).standard_normal((1000, 2))
+        >>> model = robsid.fit(noise[:900]).model
+        >>> noise[950, 0] += 20
+        >>> np.flatnonzero(model.score(noise[900:]).alarms)
+        array([50])
+        """
+        dataset = as_dataset(x, u, time=time, run=run, model=self._core)
+        found = _core.score(self._core, dataset._core, false_alarm_rate)
+        return Scores(
+            dataset._per_run(read_only(found.scores)), dataset._per_run(read_only(found.alarms))
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file. It appears whole or not at all.

@@ -107,4 +107,9 @@ Matrix invert_lower(const Matrix& lower) {
   return inverse;
 }
 
+Matrix whitener(const Matrix& matrix) {
+  const std::optional<Matrix> factor = ridged_cholesky(matrix);
+  return factor ? invert_lower(*factor) : Matrix::Constant(matrix.rows(), matrix.cols(), NAN);
+}
+
 }  // namespace robsid

@@ -49,6 +49,9 @@ Matrix cholesky_solve(const Matrix& factor, Matrix b);
 /// The inverse of a lower-triangular matrix. For a Cholesky factor of z z', it whitens z.
 Matrix invert_lower(const Matrix& lower);
 
+/// The lower-triangular W with W matrix W' = I, through ridged_cholesky(). NaN if that fails.
+Matrix whitener(const Matrix& matrix);
+
 /// Solves left x = right by Gauss-Jordan elimination. Unlike Eigen's decompositions, which add in
 /// an order that depends on the processor, it gives the same bits everywhere.
 Matrix eliminate(Matrix left, Matrix right);

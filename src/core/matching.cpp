@@ -3,6 +3,7 @@
 #include "core/require.hpp"
 #include "core/steps.hpp"
 #include "core/words.hpp"
+#include "robsid/thin.hpp"
 
 namespace robsid {
 
@@ -13,6 +14,10 @@ void require_matching(const Model& model, const Dataset& dataset) {
            listed(dataset.states), listed(dataset.inputs), listed(model.states),
            listed(model.inputs));
   }
+  require(
+      thinning_for(model, dataset) == 1,
+      "the model was fitted to a log thinned with every = {}, and this one must be thinned alike",
+      model.clock.every);
   // Jitter, or the lengths of the months, move a log's median step by a few per cent.
   constexpr double kTolerance = 0.05;
   const Clock& clock = dataset.time.clock;

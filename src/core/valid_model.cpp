@@ -34,7 +34,36 @@ void require_valid_structure(const Structure& structure, Index inputs) {
   }
 }
 
+void require_valid_detector(const Detector& detector, const Model& model) {
+  const Index n = model.A.rows();
+  const Index p = model.A.cols() + model.B.cols() + (model.structure.offset ? 1 : 0);
+  require_false_alarm_rate(detector.false_alarm_rate);
+  require_coefficients(detector.noise, "the detector's noise", n, 1);
+  require_coefficients(detector.whiten, "the detector's whiten", n, n);
+  require_coefficients(detector.centre, "the detector's centre", p, 1);
+  require_coefficients(detector.leverage, "the detector's leverage", detector.leverage.rows(), p);
+  require_coefficients(detector.drift, "the detector's drift", n, n);
+  require(detector.window >= 1 && detector.window <= kMaxLags,
+          "the detector's window is {}, but must be from 1 to {}", detector.window, kMaxLags);
+  for (const auto [base, slope] : {detector.spike_tail, detector.drift_tail}) {
+    require(std::isfinite(base + slope) && slope > 0 &&
+                base - slope * std::log(kMaxFalseAlarmRate / 2) > 0,
+            "a tail of the detector has base {} and slope {}, which give no positive limit", base,
+            slope);
+  }
+  for (const ConstantColumn& constant : detector.constants) {
+    require(constant.column >= 0 && constant.column < n + std::ssize(model.inputs),
+            "the detector holds column {} constant, but there is no such column", constant.column);
+  }
+}
+
 }  // namespace
+
+void require_false_alarm_rate(double rate) {
+  require(rate > 0 && rate <= kMaxFalseAlarmRate,
+          "the false-alarm rate is {}, but must be above 0 and at most {}", rate,
+          kMaxFalseAlarmRate);
+}
 
 void require_valid(const Model& model) {
   const Index states = std::ssize(model.states);
@@ -50,6 +79,7 @@ void require_valid(const Model& model) {
   const double sample_time = model.clock.sample_time.value_or(1);
   require(std::isfinite(sample_time) && sample_time > 0,
           "the sample time is {}, but must be positive", sample_time);
+  if (model.detector) require_valid_detector(*model.detector, model);
 }
 
 Model make_model(const Matrix& a, const Matrix& b, const ModelOptions& options) {

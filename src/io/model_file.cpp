@@ -15,6 +15,7 @@ Json clock_json(const Clock& clock) {
                {"format", clock.format},
                {"sample_time", json_or_null(clock.sample_time)}};
   if (clock.window) time["window"] = {clock.window->shortest, clock.window->longest};
+  if (clock.every > 1) time["every"] = clock.every;
   return time;
 }
 
@@ -27,7 +28,50 @@ Clock read_clock(const JsonField& field) {
     const Vector bounds = field["window"].vector(2);
     clock.window = {bounds[0], bounds[1]};
   }
+  if (field.has("every")) clock.every = field["every"].integer(1, std::numeric_limits<int>::max());
   return clock;
+}
+
+Json detector_json(const Detector& detector) {
+  Json constants = Json::array();
+  for (const auto& [column, value] : detector.constants) {
+    constants.push_back({{"column", column}, {"value", value}});
+  }
+  return {{"false_alarm_rate", detector.false_alarm_rate},
+          {"noise", json_list(detector.noise)},
+          {"whiten", json_rows(detector.whiten)},
+          {"centre", json_list(detector.centre)},
+          {"leverage", json_rows(detector.leverage)},
+          {"window", detector.window},
+          {"drift", json_rows(detector.drift)},
+          {"spike_tail", {detector.spike_tail.base, detector.spike_tail.slope}},
+          {"drift_tail", {detector.drift_tail.base, detector.drift_tail.slope}},
+          {"constants", constants}};
+}
+
+Tail read_tail(const JsonField& field) {
+  const Vector line = field.vector(2);
+  return {line[0], line[1]};
+}
+
+Detector read_detector(const JsonField& field, const Model& model) {
+  const Index n = model.A.rows();
+  const Index p = model.A.cols() + model.B.cols() + (model.structure.offset ? 1 : 0);
+  Detector detector{
+      .false_alarm_rate = field["false_alarm_rate"].number(),
+      .noise = field["noise"].vector(n),
+      .whiten = field["whiten"].matrix(n, n),
+      .centre = field["centre"].vector(p),
+      .leverage = field["leverage"].matrix(std::ssize(field["leverage"].entries()), p),
+      .window = field["window"].integer(1, kMaxLags),
+      .drift = field["drift"].matrix(n, n),
+      .spike_tail = read_tail(field["spike_tail"]),
+      .drift_tail = read_tail(field["drift_tail"])};
+  for (const JsonField& constant : field["constants"].entries()) {
+    detector.constants.push_back(
+        {constant["column"].integer(0, kMaxColumns), constant["value"].number()});
+  }
+  return detector;
 }
 
 /// What is left out has its default, so that a model can be written by hand.
@@ -59,17 +103,19 @@ Model read_model_text(std::string_view text, std::string_view source) {
 }  // namespace
 
 Json model_json(const Model& model) {
-  return {{"format_version", kModelFormatVersion},
-          {"states", model.states},
-          {"inputs", model.inputs},
-          {"lags", model.structure.lags},
-          {"input_lags", model.structure.input_lags},
-          {"delay", model.structure.delay},
-          {"has_offset", model.structure.offset},
-          {"A", json_rows(model.A)},
-          {"B", json_rows(model.B)},
-          {"offset", json_list(model.offset)},
-          {"time", clock_json(model.clock)}};
+  Json file = {{"format_version", kModelFormatVersion},
+               {"states", model.states},
+               {"inputs", model.inputs},
+               {"lags", model.structure.lags},
+               {"input_lags", model.structure.input_lags},
+               {"delay", model.structure.delay},
+               {"has_offset", model.structure.offset},
+               {"A", json_rows(model.A)},
+               {"B", json_rows(model.B)},
+               {"offset", json_list(model.offset)},
+               {"time", clock_json(model.clock)}};
+  if (model.detector) file["detector"] = detector_json(*model.detector);
+  return file;
 }
 
 Model read_model(const JsonField& file) {
@@ -89,6 +135,7 @@ Model read_model(const JsonField& file) {
                 : Matrix(states, 0);
   model.offset = file.has("offset") ? file["offset"].vector(states) : Vector::Zero(states);
   if (file.has("time")) model.clock = read_clock(file["time"]);
+  if (file.has("detector")) model.detector = read_detector(file["detector"], model);
   require_valid(model);
   return model;
 }

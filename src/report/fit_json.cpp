@@ -1,6 +1,6 @@
 #include "io/json.hpp"
 #include "io/model_json.hpp"
-#include "report/largest_steps.hpp"
+#include "robsid/state_space.hpp"
 #include "robsid/summary.hpp"
 
 namespace robsid {
@@ -24,23 +24,48 @@ Json notices_json(const Fit& fit) {
   return list;
 }
 
-Json largest_steps_json(const Fit& fit, int threads) {
+Json events_json(const Fit& fit, int threads) {
+  constexpr Index kMostEvents = 1'000;
   Json list = Json::array();
-  for (const LargeStep& step : largest_steps(fit, threads)) {
-    list.push_back({{"row", step.row},
-                    {"at", row_label(fit.dataset, step.row)},
-                    {"norm", step.norm},
-                    {"channel", fit.model.states[step.channel]},
-                    {"value", step.value}});
+  for (const Event& event : events(fit, {kMostEvents, threads})) {
+    list.push_back({{"start", event.start},
+                    {"end", event.end},
+                    {"from", row_label(fit.dataset, event.start)},
+                    {"to", row_label(fit.dataset, event.end)},
+                    {"peak", event.peak},
+                    {"channels", event.channels},
+                    {"kind", to_string(event.kind)}});
   }
   return list;
+}
+
+Json standard_errors_json(const Fit& fit) {
+  const Matrix& errors = fit.findings->standard_errors;
+  if (errors.size() == 0) return {};
+  const Model& model = fit.model;
+  return {
+      {"A", json_rows(errors.leftCols(model.A.cols()))},
+      {"B", json_rows(errors.middleCols(model.A.cols(), model.B.cols()))},
+      {"offset", json_list(model.structure.offset ? Vector(errors.rightCols(1)) : model.offset)}};
+}
+
+/// Null where the poles would take far longer than the fit.
+Json dynamics_json(const Model& model) {
+  constexpr Index kMostPoles = 200;
+  if (model.A.cols() > kMostPoles) return {};
+  Json list = Json::array();
+  for (const std::complex<double>& pole : poles(model)) list.push_back({pole.real(), pole.imag()});
+  return {{"poles", list},
+          {"time_constants", json_list(time_constants(model))},
+          {"gains", json_rows(steady_state_gains(model))}};
 }
 
 }  // namespace
 
 std::string to_json(const Fit& fit, int threads) {
   const bool has_model = converged(fit.status);
-  Json object = {{"model", has_model ? model_json(fit.model) : Json()},
+  const Fit assessed = has_model ? assess(fit, {.threads = threads}) : fit;
+  Json object = {{"model", has_model ? model_json(assessed.model) : Json()},
                  {"method", to_string(fit.method)},
                  {"status", to_string(fit.status)},
                  {"objective", fit.objective},
@@ -49,8 +74,14 @@ std::string to_json(const Fit& fit, int threads) {
                  {"steps", fit.steps},
                  {"missing_steps", fit.missing_steps},
                  {"log", log_json(fit.dataset)},
-                 {"notices", notices_json(fit)}};
-  if (has_model) object["largest_disturbances"] = largest_steps_json(fit, threads);
+                 {"notices", notices_json(assessed)}};
+  if (has_model) {
+    object["standard_errors"] = standard_errors_json(assessed);
+    object["dynamics"] = dynamics_json(fit.model);
+    object["flagged_steps"] = assessed.findings->flagged.count();
+    object["event_count"] = event_count(assessed);
+    object["events"] = events_json(assessed, threads);
+  }
   return dump_json(object);
 }
 

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "core/words.hpp"
-#include "report/largest_steps.hpp"
+#include "report/findings_text.hpp"
 #include "report/text.hpp"
 #include "robsid/summary.hpp"
 
@@ -16,6 +16,7 @@ std::string steps_line(const Fit& fit) {
   if (fit.missing_steps > 0) {
     text += fmt::format("; {} dropped for missing values", counted(fit.missing_steps, "step"));
   }
+  if (fit.model.clock.every > 1) text += fmt::format(", of {} rows each", fit.model.clock.every);
   return labelled_line("fitted", text);
 }
 
@@ -35,6 +36,7 @@ std::string method_line(const Fit& fit) {
 }
 
 std::string objective_line(const Fit& fit) {
+  if (fit.method == Method::kAuto) return "";
   std::string text = fmt::format("{:.12g}, {}", fit.objective, to_string(fit.status));
   if (fit.method != Method::kLeastSquares && fit.status != Status::kConverged) {
     const double gap = std::max(0.0, fit.objective - fit.lower_bound);
@@ -45,11 +47,6 @@ std::string objective_line(const Fit& fit) {
 }
 
 std::string matrices_text(const Model& model) {
-  constexpr Index kMostPrinted = 2'500;
-  if (model.A.size() + model.B.size() > kMostPrinted) {
-    return fmt::format("\nA is {} by {} and B is {} by {}, too large to print: save the model.\n",
-                       model.A.rows(), model.A.cols(), model.B.rows(), model.B.cols());
-  }
   const std::vector<std::string> regressors = regressor_names(model);
   const std::span names(regressors);
   std::string text = '\n' + matrix_text("A", model.A, model.states, names.first(model.A.cols()));
@@ -67,13 +64,14 @@ std::string matrices_text(const Model& model) {
   return text;
 }
 
-std::string largest_steps_text(const Fit& fit, int threads) {
-  std::vector<TextRow> rows = {{"step ending at", "|d|", "mostly in", "by"}};
-  for (const LargeStep& step : largest_steps(fit, threads)) {
-    rows.push_back({row_label(fit.dataset, step.row), fmt::format("{:.4g}", step.norm),
-                    fit.model.states[step.channel], fmt::format("{:+.4g}", step.value)});
+std::string model_text(const Fit& fit) {
+  constexpr Index kMostPrinted = 2'500;
+  const Model& model = fit.model;
+  if (model.A.size() + model.B.size() > kMostPrinted) {
+    return fmt::format("\nA is {} by {} and B is {} by {}, too large to print: save the model.\n",
+                       model.A.rows(), model.A.cols(), model.B.rows(), model.B.cols());
   }
-  return rows.size() == 1 ? "" : "\nlargest disturbances\n" + text_table(rows, "lrlr");
+  return matrices_text(model) + standard_errors_text(fit) + dynamics_text(model);
 }
 
 }  // namespace
@@ -82,7 +80,8 @@ std::string summary(const Fit& fit, int threads) {
   const std::string head =
       summary(fit.dataset) + steps_line(fit) + method_line(fit) + objective_line(fit);
   if (!converged(fit.status)) return head + "\nThe fit did not converge, so there is no model.\n";
-  return head + matrices_text(fit.model) + largest_steps_text(fit, threads);
+  const Fit assessed = assess(fit, {.threads = threads});
+  return head + flagged_line(assessed) + model_text(assessed) + events_text(assessed, threads);
 }
 
 }  // namespace robsid

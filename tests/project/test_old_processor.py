@@ -15,7 +15,7 @@ def test_a_seed_gives_the_same_log(build, run):
     assert run(*OLD, build / "bin/robsid", *SIMULATE) == run(build / "bin/robsid", *SIMULATE)
 
 
-@pytest.mark.parametrize("method", ["sum-of-norms", "l1", "least-squares"])
+@pytest.mark.parametrize("method", ["auto", "sum-of-norms", "l1", "least-squares"])
 def test_the_baseline_kernels_give_the_same_model(build, run, method):
     run(build / "bin/robsid", *SIMULATE, "-o", "log.csv")
     fit = [build / "bin/robsid", "fit", "log.csv", "--method", method, "--json"]

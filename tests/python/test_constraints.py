@@ -171,7 +171,7 @@ def test_a_known_b_separates_the_plant_from_its_feedback(method):
     )
     np.testing.assert_allclose(fit.A, truth[:, :3], atol=1e-10)
     assert (b == fit.B).all()
-    assert not fit.notices
+    assert "collinear" not in [notice.kind for notice in fit.notices]
 
 
 def test_least_squares_honours_known_entries_and_a_known_offset():

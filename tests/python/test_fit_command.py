@@ -34,7 +34,7 @@ def test_summary(command, log):
     assert lines[:2] == [["states", "level,", "flow"], ["inputs", "u"]]
     assert lines[2][:5] == ["time", "at,", "every", "1", "s,"]
     assert ["flow", "-0.125", "0.75"] in lines
-    assert ["2024-03-01", "10:00:40", "30", "flow", "+30"] in lines
+    assert lines[-1][:2] + lines[-1][3:] == ["2024-03-01", "10:00:40", "disturbance", "flow"]
 
 
 def test_json_and_model_file(command, log, tmp_path):

@@ -72,9 +72,10 @@ Index find_row_of_run(const Dataset& dataset, Range run, std::string_view label)
     return find_stamp(dataset.time, run, label);
   }
   const Index number = whole_text_as<Index>(label).value_or(0);
-  require(number >= 1 && number <= run.size(), "\"{}\" is not a row number from 1 to {}", label,
-          run.size());
-  return run.begin + number - 1;
+  const Index every = dataset.time.clock.every;
+  require(number >= 1 && number <= run.size() * every, "\"{}\" is not a row number from 1 to {}",
+          label, run.size() * every);
+  return run.begin + (number - 1) / every;
 }
 
 }  // namespace
@@ -139,7 +140,8 @@ std::string row_label(const Dataset& dataset, Index row) {
           dataset.signals.rows());
   const std::string stamp = stamp_text(dataset.time, row);
   return run_label(dataset, run - dataset.runs.begin()) +
-         (stamp.empty() ? fmt::format("row {}", row - run->begin + 1) : stamp);
+         (stamp.empty() ? fmt::format("row {}", (row - run->begin) * dataset.time.clock.every + 1)
+                        : stamp);
 }
 
 Index find_row(const Dataset& dataset, std::string_view label) {

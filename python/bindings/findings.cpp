@@ -1,0 +1,25 @@
+#include "bindings.hpp"
+#include "robsid/fit.hpp"
+
+namespace robsid::python {
+
+void bind_findings(nb::module_& module) {
+  nb::class_<Findings>(module, "Findings")
+      .def_ro("scores", &Findings::scores)
+      .def_ro("flagged", &Findings::flagged)
+      .def_ro("standard_errors", &Findings::standard_errors);
+
+  nb::class_<Event>(module, "Event")
+      .def_ro("start", &Event::start)
+      .def_ro("end", &Event::end)
+      .def_ro("peak", &Event::peak)
+      .def_ro("channels", &Event::channels)
+      .def_prop_ro("kind", [](const Event& event) { return to_string(event.kind); });
+
+  module.def("assess", &assess, "fit"_a, "options"_a, WithoutGil());
+  module.def(
+      "events", [](const Fit& result, int threads) { return events(result, {.threads = threads}); },
+      "fit"_a, "threads"_a, WithoutGil());
+}
+
+}  // namespace robsid::python

@@ -1,0 +1,159 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "core/linalg.hpp"
+#include "core/require.hpp"
+#include "core/steps.hpp"
+#include "evaluate/drift_window.hpp"
+#include "evaluate/involvement.hpp"
+#include "robsid/score.hpp"
+
+namespace robsid {
+namespace {
+
+constexpr double kMovedConstantScore = 10;
+
+const Detector& checked_detector(const Model& model) {
+  require(model.detector.has_value(),
+          "the model has no alarm limits, since it was not fitted to a log; in C++, a fit by a "
+          "method other than auto gets them from assess()");
+  require_valid(model);
+  return *model.detector;
+}
+
+double limit_at(const Tail& tail, double rate) {
+  return tail.base - tail.slope * std::log(rate / 2);
+}
+
+/// out = matrix in. At these sizes a plain loop beats a call of a general product.
+void apply(const Matrix& matrix, const double* in, double* out) {
+  const Index size = matrix.cols();
+  for (Index row = 0; row < matrix.rows(); ++row) {
+    out[row] = matrix.row(row).dot(Eigen::Map<const Eigen::RowVectorXd>(in, size));
+  }
+}
+
+}  // namespace
+
+class Monitor::Engine {
+ public:
+  Engine(const Model& model, std::optional<double> false_alarm_rate)
+      : detector_(checked_detector(model)),
+        names_(model.states),
+        coef_(coefficients(model)),
+        taps_(regressor_taps(model.structure, coef_.rows(), std::ssize(model.inputs))),
+        history_(history(model.structure)),
+        past_(std::bit_ceil(static_cast<std::size_t>(history_)),
+              std::ssize(model.states) + std::ssize(model.inputs)),
+        regressors_(Vector::Ones(coef_.cols())),
+        centred_(coef_.cols()),
+        disturbance_(Vector::Zero(coef_.rows())),
+        step_(coef_.rows() + detector_.leverage.rows()),
+        drift_(coef_.rows()),
+        window_(detector_.window, coef_.rows(), detector_.leverage.rows()) {
+    names_.insert(names_.end(), model.inputs.begin(), model.inputs.end());
+    const double rate = false_alarm_rate.value_or(detector_.false_alarm_rate);
+    require_false_alarm_rate(rate);
+    spike_limit_ = limit_at(detector_.spike_tail, rate);
+    drift_limit_ = limit_at(detector_.drift_tail, rate);
+    cap_ = limit_at(detector_.spike_tail, kFalseAlarmRate);
+  }
+
+  std::optional<StepScore> push(std::span<const double> row) {
+    require(std::ssize(row) == past_.cols(), "a row has {} values, but the model has {} columns",
+            row.size(), past_.cols());
+    const bool usable = seen_ >= history_ && predict(row);
+    if (usable) test(row);
+    std::ranges::copy(row, &past_(slot(seen_++), 0));
+    return usable ? std::optional(last_) : std::nullopt;
+  }
+
+  void skip_gap() { seen_ = 0; }
+  void forget_steps() { window_.clear(); }
+  [[nodiscard]] const Vector& disturbance() const { return disturbance_; }
+
+  [[nodiscard]] std::vector<std::string> channels() const {
+    std::vector<std::string> found;
+    for (const Index column : moved_) found.push_back(names_[column]);
+    if (!found.empty()) return found;
+    Vector miss = disturbance_;
+    if (last_.drift > last_.spike) {
+      miss = invert_lower(detector_.whiten).lazyProduct(window_.residual_sum());
+    }
+    return most_involved(miss.cwiseQuotient(detector_.noise).cwiseAbs2(), names_);
+  }
+
+ private:
+  [[nodiscard]] Index slot(Index row) const { return row & (past_.rows() - 1); }
+
+  /// Finds the disturbance, unless a value is missing.
+  bool predict(std::span<const double> row) {
+    double missing = 0;
+    for (Index k = 0; k < std::ssize(taps_); ++k) {
+      regressors_[k] = past_(slot(seen_ - taps_[k].back), taps_[k].column);
+      missing += regressors_[k] * 0;
+    }
+    const Eigen::Map<const Vector> states(row.data(), coef_.rows());
+    if (std::isnan(missing + (states * 0).sum())) return false;
+    apply(coef_, regressors_.data(), disturbance_.data());
+    disturbance_ = states - disturbance_;
+    return true;
+  }
+
+  void test(std::span<const double> row) {
+    constexpr double kVast = 1e100;
+    centred_ = regressors_ - detector_.centre;
+    apply(detector_.whiten, disturbance_.data(), step_.data());
+    apply(detector_.leverage, centred_.data(), step_.data() + coef_.rows());
+    if (!(step_.squaredNorm() < kVast * kVast)) {
+      step_ =
+          step_.unaryExpr([&](double value) { return std::abs(value) < kVast ? value : kVast; });
+    }
+    last_.spike = window_.push(step_, cap_) / spike_limit_;
+    apply(detector_.drift, window_.residual_sum().data(), drift_.data());
+    last_.drift = window_.weight() * drift_.squaredNorm() / drift_limit_;
+    moved_.clear();
+    for (const auto& [column, value] : detector_.constants) {
+      if (std::isfinite(row[column]) && row[column] != value) moved_.push_back(column);
+    }
+    last_.score = std::max({last_.spike, last_.drift, moved_.empty() ? 0 : kMovedConstantScore});
+  }
+
+  Detector detector_;
+  std::vector<std::string> names_;
+  Matrix coef_;
+  std::vector<Tap> taps_;
+  Index history_;
+  double spike_limit_ = 0;
+  double drift_limit_ = 0;
+  double cap_ = 0;
+
+  Matrix past_;     // a ring of the last rows
+  Index seen_ = 0;  // rows since the last gap
+  Vector regressors_;
+  Vector centred_;
+  Vector disturbance_;
+  Vector step_;
+  Vector drift_;
+  DriftWindow window_;
+  std::vector<Index> moved_;
+  StepScore last_;
+};
+
+Monitor::Monitor(const Model& model, std::optional<double> false_alarm_rate)
+    : engine_(std::make_unique<Engine>(model, false_alarm_rate)) {}
+Monitor::Monitor(Monitor&&) noexcept = default;
+Monitor& Monitor::operator=(Monitor&&) noexcept = default;
+Monitor::~Monitor() = default;
+
+std::optional<StepScore> Monitor::push(std::span<const double> row) { return engine_->push(row); }
+void Monitor::skip_gap() { engine_->skip_gap(); }
+void Monitor::restart() {
+  engine_->skip_gap();
+  engine_->forget_steps();
+}
+const Vector& Monitor::disturbance() const { return engine_->disturbance(); }
+std::vector<std::string> Monitor::channels() const { return engine_->channels(); }
+
+}  // namespace robsid

@@ -1,0 +1,119 @@
+#include "identify/robust/admission.hpp"
+
+#include <cmath>
+#include <string_view>
+#include <unordered_set>
+#include <utility>
+
+#include "identify/robust/quantile.hpp"
+
+namespace robsid::robust {
+namespace {
+
+/// The fewest of `tries` that independent failures at `rate` reach with less than kLimitChance.
+Index unlikely_count(Index tries, double rate) {
+  double exactly = std::pow(rate, tries);
+  double at_least = exactly;
+  Index failures = tries;
+  for (; failures > 0 && at_least < kLimitChance; --failures) {
+    exactly *= ratio(failures, tries - failures + 1) * (1 - rate) / rate;
+    at_least += exactly;
+  }
+  return failures + 1;
+}
+
+/// The steps that use a row which was reached by a jump, unless the jump was a real change of
+/// state. That shows where the next step passes although a bad reading would have failed it.
+Marks after_doubtful_jumps(const StepSet& steps, const Trial& trial) {
+  const auto limit = static_cast<float>(trial.law.limit);
+  Marks follows(steps.size());
+  Index reach = 0;
+  for (Index step = 1; step < steps.size(); ++step) {
+    const bool jumped = trial.size[step - 1] > 2 * limit;
+    const bool shows = trial.echo[step - 1] > 4 * limit * (1 + trial.leverage[step]);
+    const bool real = shows & (trial.distance[step] <= limit);
+    reach = jumped & !real ? steps.setting().lags : reach - 1;
+    reach = steps.linked[step] ? reach : 0;
+    follows[step] = reach > 0;
+  }
+  return follows;
+}
+
+float usual_leverage(const Trial& trial, const Marks& excluded) {
+  constexpr std::size_t kEnoughSteps = 100;
+  std::vector<float> values;
+  values.reserve(kEnoughSteps);
+  for (std::size_t step = 0; step < excluded.size(); step += 1 + excluded.size() / kEnoughSteps) {
+    if (!excluded[step]) values.push_back(trial.leverage[step]);
+  }
+  return quantile(values, 0.5);
+}
+
+}  // namespace
+
+Marks in_bursts(const StepSet& steps, const Trial& trial) {
+  constexpr Index kSide = 8;
+  const Index size = steps.size();
+  // How many steps have failed before each one, padded by a side at both ends.
+  std::vector<std::uint8_t> failed(size + 2 * kSide + 1);
+  Index failures = 0;
+  for (Index step = 0; step < size + kSide; ++step) {
+    failures += step < size && trial.fails(step) ? 1 : 0;
+    failed[step + kSide + 1] = static_cast<std::uint8_t>(failures);
+  }
+  const auto enough = static_cast<std::uint8_t>(
+      unlikely_count(2 * kSide, std::clamp(ratio(failures, size), 0.1, 0.99)));
+  Marks burst(size);
+  const std::uint8_t* counts = failed.data();
+  std::uint8_t* marks = burst.data();
+#pragma omp simd
+  for (Index step = 0; step < size; ++step) {
+    const auto before = static_cast<std::uint8_t>(counts[step + kSide] - counts[step]);
+    const auto after =
+        static_cast<std::uint8_t>(counts[step + 2 * kSide + 1] - counts[step + kSide + 1]);
+    marks[step] =
+        (before >= 2) & (after >= 2) & (static_cast<std::uint8_t>(before + after) >= enough);
+  }
+  return burst;
+}
+
+Marks admitted(const StepSet& steps, const Trial& trial) {
+  const Marks doubtful = after_doubtful_jumps(steps, trial);
+  const float high = 3 * usual_leverage(trial, doubtful);
+  const auto cut = static_cast<float>(trial.cut);
+  Marks kept = in_bursts(steps, trial);
+  std::uint8_t* marks = kept.data();
+  const std::uint8_t* doubts = doubtful.data();
+  const Prior* prior = steps.prior.data();
+  const float* distance = trial.distance.data();
+  const float* leverage = trial.leverage.data();
+  const Index size = steps.size();
+#pragma omp simd
+  for (Index step = 0; step < size; ++step) {
+    const bool out =
+        marks[step] | (distance[step] > cut) | (doubts[step] & (leverage[step] > high));
+    marks[step] = (prior[step] == Prior::kTrusted) | ((prior[step] == Prior::kOpen) & !out);
+  }
+  return kept;
+}
+
+bool too_few(const StepSet& steps, const Marks& kept) {
+  return count(kept) < steps.shape().regressors + 2;
+}
+
+Trial grow(const StepSet& steps, Trial trial, const std::function<Marks(const Trial&)>& admit) {
+  constexpr int kMostRounds = 25;
+  const auto hash = [](const Marks& marks) {
+    return std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(marks.data()), marks.size()});
+  };
+  std::unordered_set<std::size_t> seen{hash(trial.kept)};
+  for (int round = 0; round < kMostRounds; ++round) {
+    Marks kept = admit(trial);
+    if (!seen.insert(hash(kept)).second || too_few(steps, kept)) break;
+    trial = try_steps(steps, std::move(kept), trial.law.coef);
+  }
+  return trial;
+}
+
+}  // namespace robsid::robust

@@ -1,0 +1,97 @@
+#include "identify/robust/episodes.hpp"
+
+#include <array>
+#include <utility>
+
+#include "identify/robust/admission.hpp"
+#include "identify/robust/quantile.hpp"
+
+namespace robsid::robust {
+namespace {
+
+/// Fits one quarter of the kept steps, and then again and again the calmest 60% of them all.
+Trial calm_start(const StepSet& steps, const Trial& best, Index quarter) {
+  constexpr int kRounds = 3;
+  const Index total = count(best.kept);
+  Marks kept = best.kept;
+  Index seen = 0;
+  for (std::uint8_t& mark : kept) mark = mark && 4 * seen++ / total == quarter;
+  Trial trial = try_steps(steps, kept, best.law.coef);
+  for (int round = 0; round < kRounds; ++round) {
+    const std::vector<float> level = levels(steps, trial, best.kept);
+    std::vector<float> values;
+    for (Index step = 0; step < steps.size(); ++step) {
+      if (best.kept[step]) values.push_back(level[step]);
+    }
+    const float calm = quantile(values, 0.6);
+    for (Index step = 0; step < steps.size(); ++step) {
+      kept[step] = best.kept[step] && level[step] <= calm;
+    }
+    trial = try_steps(steps, kept, trial.law.coef);
+  }
+  return trial;
+}
+
+Trial tightest_start(const StepSet& steps, const Trial& best) {
+  std::array<Trial, 4> starts;
+  steps.context().parallel_for(4, [&](Index k) { starts[k] = calm_start(steps, best, k); });
+  return std::move(*std::ranges::max_element(starts, {}, [](const Trial& trial) {
+    return trial.law.whiten.diagonal().array().log().sum();
+  }));
+}
+
+}  // namespace
+
+std::vector<float> levels(const StepSet& steps, const Trial& trial, const Marks& passed) {
+  constexpr Index kSide = kWindow / 2;
+  // The cap keeps the edges of a strong fault sharp.
+  const auto most = static_cast<float>(2 * trial.law.limit);
+  std::vector<double> sums(steps.size() + 2);  // of the first so many passed steps
+  Index total = 0;
+  for (Index step = 0; step < steps.size(); ++step) {
+    sums[total + 1] = sums[total] + std::min(trial.distance[step], most);
+    total += passed[step];
+  }
+  std::vector<float> level(steps.size());
+  if (total < kWindow) return level;
+  const double scale = 1 / (kWindow * trial.law.limit);
+  Index rank = 0;
+  for (Index step = 0; step < steps.size(); ++step) {
+    const Index first = std::clamp<Index>(rank - kSide, 0, total - kWindow);
+    const auto mean = static_cast<float>((sums[first + kWindow] - sums[first]) * scale);
+    level[step] = steps.prior[step] == Prior::kTrusted ? 0 : mean;
+    rank += passed[step];
+  }
+  return level;
+}
+
+Marks calm_steps(const StepSet& steps, const std::vector<float>& levels, Marks passed) {
+  constexpr Index kMargin = kWindow / 2;
+  for (Index step = 0, next = 0; step < steps.size(); ++step) {
+    if (levels[step] <= 1) continue;
+    const Index end = std::min(step + kMargin + 1, steps.size());
+    for (next = std::max(next, step - kMargin); next < end; ++next) {
+      passed[next] = steps.prior[next] == Prior::kTrusted;
+    }
+  }
+  return passed;
+}
+
+std::optional<Trial> without_episodes(const StepSet& steps, const Trial& best) {
+  const auto [size, p, n] = steps.shape();
+  const Index total = count(best.kept);
+  if (total < std::max(8 * (p + n), 5 * kWindow)) return {};
+  Marks trusted = marks_of(steps, Prior::kTrusted);
+  const bool anchored = count(trusted) >= 2 * (p + n);
+  Trial start =
+      anchored ? try_steps(steps, std::move(trusted), best.law.coef) : tightest_start(steps, best);
+  Trial calm = grow(steps, std::move(start), [&](const Trial& trial) {
+    return calm_steps(steps, levels(steps, trial, best.kept), best.kept);
+  });
+  const Index left = count(calm.kept);
+  // Without a trusted period, the healthy steps are taken to be the majority.
+  if (left == total || (!anchored && 2 * left < total)) return {};
+  return calm;
+}
+
+}  // namespace robsid::robust

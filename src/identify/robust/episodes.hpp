@@ -1,0 +1,27 @@
+#pragma once
+
+// A long, mild fault bends a model until each of its steps passes. It shows in the mean distance
+// under a model of the other stretches.
+
+#include <optional>
+#include <vector>
+
+#include "identify/robust/trial.hpp"
+
+namespace robsid::robust {
+
+/// Steps in the tests for lasting faults.
+inline constexpr Index kWindow = 25;
+
+/// For each step, the mean distance of the kWindow `passed` steps around it, as a multiple of the
+/// limit. It is above 1 inside an episode, and 0 for trusted steps.
+std::vector<float> levels(const StepSet& steps, const Trial& trial, const Marks& passed);
+
+/// The `passed` steps that lie well clear of all episodes. The first steps of one would bend the
+/// model towards the rest.
+Marks calm_steps(const StepSet& steps, const std::vector<float>& levels, Marks passed);
+
+/// The fit of those of `best`'s steps that lie in no episode. Empty if all of them do so.
+std::optional<Trial> without_episodes(const StepSet& steps, const Trial& best);
+
+}  // namespace robsid::robust

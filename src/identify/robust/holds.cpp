@@ -1,0 +1,98 @@
+#include "identify/robust/holds.hpp"
+
+#include <utility>
+
+#include "identify/robust/admission.hpp"
+#include "identify/robust/quantile.hpp"
+#include "identify/robust/search.hpp"
+
+namespace robsid::robust {
+namespace {
+
+/// Withholds the open steps that use a held row, unless too few would be left.
+bool withhold(Problem& problem, const Hold& hold) {
+  const Marks spoiled = problem.steps_at(hold.rows, problem.structure.lags);
+  std::vector<Prior> prior = problem.steps.prior;
+  for (std::size_t step = 0; step < prior.size(); ++step) {
+    if (spoiled[step] && prior[step] == Prior::kOpen) prior[step] = Prior::kWithheld;
+  }
+  const auto [size, p, n] = problem.steps.shape();
+  if (size - std::ranges::count(prior, Prior::kWithheld) < std::max(size / 4, 3 * p)) return false;
+  problem.steps.prior = std::move(prior);
+  return true;
+}
+
+/// Whether the law predicts the held value itself. Only a plant without noise can stand still in
+/// the midst of its range.
+bool is_explained(const Problem& problem, const Hold& hold, const Law& law) {
+  constexpr Index kEnoughSteps = 200;
+  const double variance = law.variance[hold.state];
+  if (hold.frozen && variance > 100 * problem.setting.rounding[hold.state]) return false;
+  const Marks held = problem.steps_at(hold.rows, 0);
+  const Index stride = 1 + count(held) / kEnoughSteps;
+  std::vector<Range> picked;
+  for (Index step = 0, seen = 0; step < std::ssize(held); ++step) {
+    if (held[step] && seen++ % stride == 0) picked.push_back({step, step + 1});
+  }
+  if (picked.empty()) return true;
+  const StepSet part = problem.steps.select(picked);
+  const Trial trial = judge(part, law, Marks(part.size()));
+  const Matrix residual = residuals(part, law.coef, {0, part.size()});
+  std::vector<double> squares(part.size());
+  for (Index step = 0; step < part.size(); ++step) {
+    const double miss = residual(hold.state, step);
+    squares[step] = trial.distance[step] == 0 ? 0 : miss * miss / (1 + trial.leverage[step]);
+  }
+  // The median of plain noise is 0.45 of its variance, and a coarse state may be a quantum off.
+  return quantile(squares, 0.5) <= 2 * variance + 6 * problem.setting.floor[hold.state];
+}
+
+/// Whether a hold is large enough to sway the search. If so, its state gets a noise floor.
+bool guard_against(Problem& problem, const Hold& hold) {
+  if (ratio(held_rows(hold), problem.steps.size()) <= 0.05) return false;
+  problem.raise_floor(hold.state, problem.columns[hold.state].small_move);
+  return true;
+}
+
+}  // namespace
+
+Index held_rows(const Hold& hold) {
+  Index total = 0;
+  for (const Range& rows : hold.rows) total += rows.size();
+  return total;
+}
+
+Searched search_around_holds(Problem& problem) {
+  std::vector<const Hold*> holds;
+  for (const ColumnSurvey& column : problem.columns) {
+    for (const Hold& hold : column.holds) holds.push_back(&hold);
+  }
+  std::ranges::stable_sort(
+      holds, {}, [](const Hold* hold) { return std::pair(!hold->frozen, held_rows(*hold)); });
+  std::vector<const Hold*> stuck;
+  std::vector<const Hold*> lasting;
+  for (const Hold* hold : holds) (withhold(problem, *hold) ? stuck : lasting).push_back(hold);
+  for (const Hold* hold : lasting) guard_against(problem, *hold);
+  StepSet sample = problem.steps.select(problem.sample);
+  Trial best = search(sample);
+
+  bool swayed = false;
+  const auto released = std::erase_if(stuck, [&](const Hold* hold) {
+    if (!is_explained(problem, *hold, best.law)) return false;
+    if (best.law.variance[hold->state] > 100 * problem.setting.rounding[hold->state]) {
+      swayed = guard_against(problem, *hold) || swayed;
+    }
+    return true;
+  });
+  if (released > 0) {
+    std::ranges::replace(problem.steps.prior, Prior::kWithheld, Prior::kOpen);
+    for (const Hold* hold : stuck) withhold(problem, *hold);
+    sample.prior = gather(problem.steps.prior, problem.sample);
+    best = swayed ? search(sample) : grow(sample, std::move(best), [&](const Trial& trial) {
+      return admitted(sample, trial);
+    });
+  }
+  return {std::move(sample), std::move(best), std::move(stuck), std::move(lasting)};
+}
+
+}  // namespace robsid::robust

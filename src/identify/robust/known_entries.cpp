@@ -1,0 +1,96 @@
+#include "identify/robust/known_entries.hpp"
+
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "core/linalg.hpp"
+
+namespace robsid::robust {
+namespace {
+
+/// Gram-Schmidt on the rows of `effects` that are `free`, the offset's first. A row that adds
+/// nothing is dropped. Returns the orthonormal rows, and the combinations that make them.
+std::pair<Matrix, Matrix> orthonormalise(const Matrix& effects, const std::vector<bool>& free,
+                                         bool has_intercept) {
+  constexpr double kNothingNew = 1e-11;
+  const Index p = effects.rows();
+  Matrix directions(p, effects.cols());
+  Matrix entries(p, p);
+  Index found = 0;
+  for (Index turn = 0; turn < p; ++turn) {
+    const Index column = has_intercept ? (turn + p - 1) % p : turn;
+    if (!free[column]) continue;
+    directions.row(found) = effects.row(column);
+    entries.row(found).setZero();
+    entries(found, column) = 1;
+    for (Index k = 0; k < 2 * found; ++k) {
+      const double overlap = directions.row(found).dot(directions.row(k % found));
+      directions.row(found) -= overlap * directions.row(k % found);
+      entries.row(found) -= overlap * entries.row(k % found);
+    }
+    const double length = directions.row(found).norm();
+    if (length <= kNothingNew * effects.row(column).norm()) continue;
+    directions.row(found) /= length;
+    entries.row(found++) /= length;
+  }
+  return {directions.topRows(found), entries.topRows(found)};
+}
+
+}  // namespace
+
+KnownEntries::KnownEntries(Matrix coef, const StandardForm& form, bool has_intercept)
+    : coef_(std::move(coef)), state_scale_(form.frame.scale.tail(coef_.rows())) {
+  const Index p = coef_.cols();
+  std::map<std::vector<bool>, std::vector<Index>> patterns;
+  for (Index state = 0; state < coef_.rows(); ++state) {
+    std::vector<bool> free(p);
+    for (Index column = 0; column < p; ++column) {
+      free[column] = std::isnan(coef_(state, column));
+      if (free[column]) coef_(state, column) = 0;
+    }
+    if (free != std::vector<bool>(p)) patterns[free].push_back(state);
+  }
+  start_ = to_standard(form, coef_, has_intercept);
+
+  Matrix effects = form.unbasis;  // Each regressor, in its own units, in terms of q.
+  for (Index column = 0; column < p - (has_intercept ? 1 : 0); ++column) {
+    effects.row(column) /= form.frame.scale[column];
+    effects.row(column) += form.frame.centre[column] * form.unbasis.row(p - 1);
+  }
+  for (auto& [free, states] : patterns) {
+    auto [directions, entries] = orthonormalise(effects, free, has_intercept);
+    groups_.push_back({std::move(states), std::move(directions), std::move(entries)});
+  }
+}
+
+Matrix KnownEntries::start(const Shape& shape) const {
+  return any() ? start_ : Matrix::Zero(shape.targets, shape.regressors);
+}
+
+Matrix KnownEntries::change(const Matrix& gram, const Matrix& cross) const {
+  Matrix change = Matrix::Zero(cross.rows(), cross.cols());
+  for (const Group& group : groups_) {
+    if (group.directions.rows() == 0) continue;
+    const Matrix reduced = times_transposed(times(group.directions, gram), group.directions);
+    const Matrix whitened = times(whitener(reduced), group.directions);
+    for (const Index state : group.states) {
+      change.row(state) = times(times_transposed(cross.row(state), whitened), whitened);
+    }
+  }
+  return change;
+}
+
+Matrix KnownEntries::complete(const Matrix& standard) const {
+  Matrix coef = coef_;
+  for (const Group& group : groups_) {
+    for (const Index state : group.states) {
+      const Matrix along =
+          times_transposed(standard.row(state) - start_.row(state), group.directions);
+      coef.row(state) += times(along, group.entries) / state_scale_[state];
+    }
+  }
+  return coef;
+}
+
+}  // namespace robsid::robust

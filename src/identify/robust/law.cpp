@@ -1,0 +1,124 @@
+#include "identify/robust/law.hpp"
+
+#include <cmath>
+
+#include "core/linalg.hpp"
+#include "identify/robust/gaussian.hpp"
+
+namespace robsid::robust {
+namespace {
+
+// It gives a direction that is never excited a huge leverage, and no change.
+constexpr double kRidge = 1e-12;
+
+/// Fills in the noise from the squares that `count` steps leave after `fitted` coefficients each.
+void set_noise(Law& law, const Matrix& squares, double count, Index fitted, const Vector& floor) {
+  const auto n = static_cast<double>(squares.rows());
+  const double freedom = std::max(count - static_cast<double>(fitted), 1.0);
+  law.variance = squares.diagonal().cwiseMax(0) / freedom + floor;
+  // Too few steps cannot show correlations, and duplicated channels need a little of this too.
+  Matrix noise = std::min(freedom / (3 * n), 1 - 1e-10) / freedom * squares;
+  noise.diagonal() = law.variance;
+  law.whiten = whitener(noise);
+  law.limit = hotelling_limit(n, std::max(freedom, 3 * n), kLimitChance);
+}
+
+/// The one place where least squares is solved.
+struct Correction {
+  ResidualSums sums;
+  Matrix root;
+  Matrix change;
+
+  Correction(const StepSet& steps, Range stretch, const Weigh& weigh, const Matrix& coef) {
+    const ResidualSumsPass pass(coef, stretch, weigh);
+    sums = pass.finish(steps.run(pass));
+    sums.gram.diagonal().array() += kRidge * (sums.weight + kRidge);
+    root = whitener(sums.gram);
+    const KnownEntries& known = steps.setting().known;
+    change = known.any() ? known.change(sums.gram, sums.cross)
+                         : times(times_transposed(sums.cross, root), root);
+  }
+
+  /// The sum of r r' after the change.
+  [[nodiscard]] Matrix squares_left() const {
+    const Matrix gain = times_transposed(2 * sums.cross - times(change, sums.gram), change);
+    return sums.squares - (gain + gain.transpose()) / 2;
+  }
+};
+
+}  // namespace
+
+Matrix correct(const StepSet& steps, Range stretch, const Weigh& weigh, const Matrix& coef) {
+  return coef + Correction(steps, stretch, weigh, coef).change;
+}
+
+Law learn(const StepSet& steps, const Marks& kept, const Matrix& coef) {
+  constexpr double kCancelled = 1e-7;
+  constexpr int kMostRounds = 4;
+  const Index p = steps.shape().regressors;
+  const Vector& floor = steps.setting().floor;
+  const Weigh weigh = [&](const Block& block, double* weights) {
+    kernels().dots(weights, block.z, block.z, p, block.width);
+    const std::uint8_t* marks = &kept[block.first];
+#pragma omp simd
+    for (Index t = 0; t < block.count; ++t) weights[t] = marks[t] * step_weight(weights[t]);
+  };
+  const Range stretch{std::ranges::find(kept, 1) - kept.begin(),
+                      kept.rend() - std::find(kept.rbegin(), kept.rend(), 1)};
+  Law law{.coef = coef};
+  for (int round = 1;; ++round) {
+    Correction correction(steps, stretch, weigh, law.coef);
+    const ResidualSums& sums = correction.sums;
+    law.coef += correction.change;
+    const Matrix left = correction.squares_left();
+    // What a large change leaves is lost in its rounding errors, and must be measured again.
+    const Vector margin =
+        left.diagonal() + sums.weight * floor - kCancelled * sums.squares.diagonal();
+    if (round < kMostRounds && margin.minCoeff() < 0) continue;
+    law.root = std::move(correction.root);
+    law.blind = 1e-3 / (kRidge * (sums.weight + kRidge));
+    set_noise(law, left, sums.weight, p, floor);
+    return law;
+  }
+}
+
+Matrix residuals(const StepSet& steps, const Matrix& coef, Range stretch) {
+  const auto [size, p, n] = steps.shape();
+  Matrix all(n, steps.table().blocks() * kBlock);
+  Matrix lines = Matrix::Zero(n, kBlock);
+  for (Index index = stretch.begin / kBlock; index < block_count(stretch.end); ++index) {
+    const Block block = steps.table().block(index);
+    kernels().residual(lines.data(), block.y, coef.data(), n, block.z, p, block.width);
+    all.middleCols(block.first, kBlock) = lines;
+  }
+  return all;
+}
+
+Vector lasting_variance(const StepSet& steps, const Law& law, const Marks& kept) {
+  constexpr Index kSpan = 16;
+  const Matrix residual = residuals(steps, law.coef, {0, steps.size()});
+  std::vector<Index> at;
+  for (Index step = 0; step < steps.size(); ++step) {
+    if (kept[step]) at.push_back(step);
+  }
+  Vector variance = law.variance;
+  if (std::ssize(at) < 2 * kSpan) return variance;
+  for (Index state = 0; state < residual.rows(); ++state) {
+    const double* line = &residual(state, 0);
+    double sum = 0;
+    double squares = 0;
+    for (Index k = 0; k < std::ssize(at); ++k) {
+      sum += line[at[k]] - (k < kSpan ? 0 : line[at[k - kSpan]]);
+      squares += sum * sum;
+    }
+    variance[state] =
+        steps.setting().floor[state] + squares / static_cast<double>(kSpan * at.size());
+  }
+  return variance;
+}
+
+Matrix transition(const StepSet& steps, const Matrix& coef) {
+  return times(coef, steps.setting().form.frame.basis->leftCols(coef.rows()));
+}
+
+}  // namespace robsid::robust

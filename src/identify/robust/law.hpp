@@ -1,0 +1,46 @@
+#pragma once
+
+#include "identify/robust/residual_sums.hpp"
+#include "identify/robust/step_set.hpp"
+
+namespace robsid::robust {
+
+/// The chance that a step with Gaussian noise exceeds Law::limit.
+inline constexpr double kLimitChance = 1e-3;
+
+/// Least squares on some steps, with the noise that it leaves. All is in standard form.
+struct Law {
+  Matrix coef;
+  Matrix root{};    ///< A step's leverage is |root q|^2. Lower triangular.
+  Matrix whiten{};  ///< A step's size is |whiten r|^2. Lower triangular.
+  Vector variance{};
+  double blind = 0;  ///< A leverage above this times |q|^2 lies in a direction never excited.
+  double limit = 0;  ///< Hotelling's bound on a step's distance.
+};
+
+/// The weight of a kept step whose regressors have these `squares`. It is 1 unless they are so
+/// large that a Gram matrix would lose the other steps beside them.
+inline double step_weight(double squares) {
+  constexpr double kMostSquares = 1e10;
+  return kMostSquares / std::max(squares, kMostSquares);
+}
+
+/// Least squares on the `kept` steps, as a correction to `coef`. It keeps the known entries, and
+/// leaves alone the directions that these steps do not excite.
+Law learn(const StepSet& steps, const Marks& kept, const Matrix& coef);
+
+/// The same for any weights on a stretch of the steps, but the coefficients alone.
+Matrix correct(const StepSet& steps, Range stretch, const Weigh& weigh, const Matrix& coef);
+
+/// The residuals of a set in memory, a row per state. Only the blocks that hold `stretch` are
+/// filled in, and the rows run on to the end of the last block.
+Matrix residuals(const StepSet& steps, const Matrix& coef, Range stretch);
+
+/// Each state's noise variance per step, as it adds up over many kept steps of a set in memory. It
+/// is the law's variance for white noise, more for a lasting misfit, and less where errors cancel.
+Vector lasting_variance(const StepSet& steps, const Law& law, const Marks& kept);
+
+/// The first lag's matrix A1: what a change of state adds to the next prediction.
+Matrix transition(const StepSet& steps, const Matrix& coef);
+
+}  // namespace robsid::robust

@@ -1,0 +1,65 @@
+#include "identify/robust/quantum.hpp"
+
+#include <cmath>
+
+#include "identify/robust/quantile.hpp"
+#include "kernels/source.hpp"
+
+namespace robsid::robust {
+namespace {
+
+/// Ascending.
+std::vector<double> recurring_levels(std::span<const double> values, std::span<const Range> rows,
+                                     const std::vector<Hold>& holds) {
+  std::vector<double> sorted;
+  for (const Range& stretch : rows) {
+    for (const double value : values.subspan(stretch.begin, stretch.size())) {
+      if (std::isfinite(value) && !is_pinned_at(holds, value)) sorted.push_back(value);
+    }
+  }
+  std::ranges::sort(sorted);
+  std::vector<double> levels;
+  for (std::size_t k = 1; k < sorted.size(); ++k) {
+    const bool is_new = levels.empty() || levels.back() != sorted[k];
+    if (is_new && sorted[k] == sorted[k - 1]) levels.push_back(sorted[k]);
+  }
+  return levels;
+}
+
+/// The gap between levels such that half of their range lies in gaps at least as wide.
+double typical_gap(const std::vector<double>& levels) {
+  std::vector<double> gaps;
+  for (std::size_t k = 1; k < levels.size(); ++k) gaps.push_back(levels[k] - levels[k - 1]);
+  std::ranges::sort(gaps);
+  double left = (levels.back() - levels.front()) / 2;
+  for (const double gap : gaps) {
+    if ((left -= gap) < 0) return gap;
+  }
+  return 0;
+}
+
+}  // namespace
+
+double usual_quantum(std::span<const double> values, const std::vector<Hold>& holds) {
+  const std::vector<Range> rows = spread_steps(std::ssize(values), 2'000, 100);
+  const std::vector<double> levels = recurring_levels(values, rows, holds);
+  std::vector<double> moves;
+  for (const Range& stretch : rows) {
+    for (Index row = stretch.begin + 1; row < stretch.end; ++row) {
+      const double move = std::abs(values[row] - values[row - 1]);
+      if (move > 0 && std::ranges::binary_search(levels, values[row]) &&
+          std::ranges::binary_search(levels, values[row - 1])) {
+        moves.push_back(move);
+      }
+    }
+  }
+  if (moves.size() < 3) return 0;
+  // A filtered reading jitters around each level, and those moves never carry it to the next.
+  const double jitter = typical_gap(levels) / 10;
+  if (quantile(moves, 0.9) > jitter)
+    std::erase_if(moves, [&](double move) { return move <= jitter; });
+  // A low quantile, since attacks are moves too.
+  return quantile(moves, 0.25);
+}
+
+}  // namespace robsid::robust

@@ -1,0 +1,84 @@
+#include "report/findings_text.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/words.hpp"
+#include "report/text.hpp"
+#include "robsid/state_space.hpp"
+
+namespace robsid {
+namespace {
+
+constexpr Index kMostListed = 10;
+
+/// Two digits are all that an approximate error has.
+double rounded_error(double value) {
+  return std::isfinite(value) ? std::strtod(fmt::format("{:.1e}", value).c_str(), nullptr) : NAN;
+}
+
+std::string duration_text(const Clock& clock, double time) {
+  if (std::isinf(time)) return "does not decay";
+  if (!clock.sample_time || time == 0) return fmt::format("{:.3g} steps", time);
+  return fmt::format("{:.4g}{}", time,
+                     clock.format == "number" || clock.format.empty() ? "" : " s");
+}
+
+std::string poles_text(const Model& model) {
+  const std::vector<std::complex<double>> all = poles(model);
+  const Vector times = time_constants(model);
+  std::vector<TextRow> rows = {{"pole", "modulus", "time constant"}};
+  Index shown = 0;
+  for (; shown < std::ssize(all) && std::ssize(rows) <= kMostListed; ++shown) {
+    const std::complex<double> pole = all[shown];
+    std::string text = fmt::format("{:.5g}", pole.real());
+    if (pole.imag() != 0) text += fmt::format(" +- {:.5g}i", std::abs(pole.imag()));
+    rows.push_back(
+        {text, fmt::format("{:.5g}", std::abs(pole)), duration_text(model.clock, times[shown])});
+    if (pole.imag() != 0) ++shown;  // its conjugate
+  }
+  const std::string part = fmt::format(" (the slowest {} of {})", shown, all.size());
+  return fmt::format("\npoles{}\n{}", shown < std::ssize(all) ? part : "", text_table(rows, "lr"));
+}
+
+}  // namespace
+
+std::string flagged_line(const Fit& fit) {
+  const Index flagged = fit.findings->flagged.count();
+  if (flagged == 0) return labelled_line("flagged", "no steps");
+  const double percent = 100 * static_cast<double>(flagged) / static_cast<double>(fit.steps);
+  return labelled_line("flagged", fmt::format("{} ({:.3g}%) in {}", counted(flagged, "step"),
+                                              percent, counted(event_count(fit), "event")));
+}
+
+std::string standard_errors_text(const Fit& fit) {
+  const Matrix& errors = fit.findings->standard_errors;
+  if (errors.array().isNaN().all()) return "";
+  const Matrix rounded = errors.unaryExpr(&rounded_error);
+  return '\n' + matrix_text("approximate standard errors", rounded, fit.model.states,
+                            regressor_names(fit.model));
+}
+
+std::string dynamics_text(const Model& model) {
+  const Matrix gains = steady_state_gains(model);
+  if (gains.array().isNaN().all()) return poles_text(model);
+  return poles_text(model) + '\n' +
+         matrix_text("steady-state gains", gains, model.states, model.inputs);
+}
+
+std::string events_text(const Fit& fit, int threads) {
+  std::vector<TextRow> rows = {{"from", "to", "peak", "kind", "mostly in"}};
+  for (const Event& event : events(fit, {kMostListed, threads})) {
+    rows.push_back({row_label(fit.dataset, event.start),
+                    event.end == event.start ? "" : row_label(fit.dataset, event.end),
+                    fmt::format("{:.3g}", event.peak), std::string(to_string(event.kind)),
+                    listed(event.channels)});
+  }
+  if (rows.size() == 1) return "";
+  const std::string part = fmt::format(" (the {} with the highest peaks)", kMostListed);
+  return fmt::format("\nevents{}\n{}", event_count(fit) > kMostListed ? part : "",
+                     text_table(rows, "llrl"));
+}
+
+}  // namespace robsid

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "robsid/fit.hpp"
+
+namespace robsid {
+
+// Parts of the summary of a fit that has its findings.
+
+/// How many steps are flagged, in how many events.
+std::string flagged_line(const Fit& fit);
+
+/// The standard errors of A and B, where there are any.
+std::string standard_errors_text(const Fit& fit);
+
+/// The slowest poles with their time constants, and the steady-state gains.
+std::string dynamics_text(const Model& model);
+
+/// The events with the highest peaks, at the log's own times.
+std::string events_text(const Fit& fit, int threads);
+
+}  // namespace robsid
