@@ -1,6 +1,7 @@
 """The certificates' times, beside one HiGHS program per step for the amplitude."""
 
 import time
+from collections import Counter
 
 import numpy as np
 from scipy.optimize import linprog
@@ -56,3 +57,16 @@ certify_row("the same, with noise 0.01", noisy, 0.07)
 print_header("call", "time")
 print_row("`plan`, the paper's plant", duration(best_time(lambda: robsid.plan(paper), least=1)))
 print_row("`reproduce`", duration(best_time(robsid.reproduce, least=1)))
+
+proved = Counter()
+for seed in range(200):
+    log = robsid.simulate(robsid.paper_system(seed=seed), seed=seed)
+    fit, z, attacked = robsid.fit(log.x), log.x[:-1], log.attacked[1:]
+    proved[f"null space property {robsid.null_space_constant(z, attacked).verdict}"] += 1
+    proved["certified by Lemma 1, 2 or 3"] += min(robsid.paper_bounds(z, attacked)[:3]) < 1
+    for spare in (0, 10, 20):
+        radius = fit.certify(attacked.sum() + spare, 0).radius
+        proved[f"radius below 1e-6, allowing {spare} attacks more than there were"] += radius < 1e-6
+print_header("of 200 of the paper's logs", "count")
+for outcome, count in sorted(proved.items()):
+    print_row(outcome, count)
