@@ -76,7 +76,8 @@ class Prover {
     job_.context.report("counting survivable attacks", NAN);
     SurvivalClaim result{.inexact_steps = inexact_};
     // If the claim's assumption holds, problem (1) shows it, even where this fit does not.
-    if (inexact_ > 0 && fit_.method != Method::kSumOfNorms) {
+    const bool plain = fit_.method == Method::kSumOfNorms && stated(fit_.constraints).empty();
+    if (inexact_ > 0 && !(plain && converged(fit_.status))) {
       const BoundOptions& bounds = options_.bounds;
       const Matrix coef =
           regress(steps_.z, steps_.y, {.threads = bounds.threads, .progress = bounds.progress})
@@ -86,7 +87,7 @@ class Prover {
     }
     const bool noisy = 2 * result.inexact_steps > steps();
     if (!noisy) result.survival = prove_survival(steps_.z, job_);
-    result.claim = survival_words(result, noisy);
+    result.claim = survival_words(result, fit_, noisy);
     return result;
   }
 
@@ -120,7 +121,7 @@ class Prover {
       result.error = theorem2_bound(steps_.z, split, result.constant.upper,
                                     static_cast<double>(clean) * budget_.norm, 0, job_.context);
     }
-    result.claim = null_space_words(result, options_.noise_bound, contradicted);
+    result.claim = null_space_words(result, fit_, options_.noise_bound, contradicted);
     return result;
   }
 
@@ -146,7 +147,7 @@ Certificate certify(const Fit& fit, const CertifyOptions& options) {
   Certificate certificate{.model = fit.model,
                           .method = fit.method,
                           .steps = prover.steps(),
-                          .assumptions = standing_assumptions(fit.model),
+                          .assumptions = standing_assumptions(fit),
                           .minimiser = prover.minimiser(),
                           .survival = prover.survival(),
                           .dataset = fit.dataset};

@@ -23,6 +23,13 @@ std::string rounded_towards(double bound, double side) {
   return fmt::format("{:.{}g}", side * std::ceil(side * bound / unit + 1e-6) * unit, digits);
 }
 
+/// Constraints never enter a bound, but a minimiser under false ones need not be the truth.
+const char* constraint_words(const Fit& fit) {
+  return stated(fit.constraints).empty()
+             ? ""
+             : ", provided that the true system and disturbances meet the constraints";
+}
+
 std::string noise_words(const std::vector<double>& noise_bound) {
   if (std::ranges::all_of(noise_bound, [](double bound) { return bound == 0; })) {
     return "any disturbance";
@@ -36,16 +43,16 @@ std::string noise_words(const std::vector<double>& noise_bound) {
 std::string rounded_up(double bound) { return rounded_towards(bound, 1); }
 std::string rounded_down(double bound) { return rounded_towards(bound, -1); }
 
-std::vector<std::string> standing_assumptions(const Model& model) {
+std::vector<std::string> standing_assumptions(const Fit& fit) {
   return {
       fmt::format("The true system is linear and constant, with this model's lags and delays{}.",
-                  model.structure.offset ? "" : " and no offset"),
-      "A step that uses a false reading counts as attacked.",
-      "The true system meets any constraints that the fit was given."};
+                  fit.model.structure.offset ? "" : " and no offset"),
+      "A step that uses a false reading counts as attacked."};
 }
 
 Claim minimiser_words(const MinimiserClaim& claim, const Fit& fit, bool enough_exact_steps) {
-  const char* problem = claim.loss == Loss::kL1 ? "the l1 loss" : "problem (1)";
+  std::string problem = claim.loss == Loss::kL1 ? "the l1 loss" : "problem (1)";
+  if (!stated(fit.constraints).empty()) problem += " without constraints";
   const KktConstant& kkt = claim.kkt;
   if (kkt.distance <= kSameModel * std::max(1.0, coefficients(fit.model).norm())) {
     return {Verdict::kCertified,
@@ -72,7 +79,7 @@ Claim minimiser_words(const MinimiserClaim& claim, const Fit& fit, bool enough_e
                       to_string(fit.method), problem, reason)};
 }
 
-Claim survival_words(const SurvivalClaim& claim, bool noisy) {
+Claim survival_words(const SurvivalClaim& claim, const Fit& fit, bool noisy) {
   const Survival& survival = claim.survival;
   if (noisy) {
     return {
@@ -95,8 +102,8 @@ Claim survival_words(const SurvivalClaim& claim, bool noisy) {
   }
   return {Verdict::kCertified,
           fmt::format("If the log has no noise and attacks of any size hit at most {} of this "
-                      "record, at any times, the minimiser of problem (1) is the true system.",
-                      counted(survival.attacks, "step"))};
+                      "record, at any times, the minimiser of problem (1) is the true system{}.",
+                      counted(survival.attacks, "step"), constraint_words(fit))};
 }
 
 Claim radius_words(const RadiusClaim& claim, const Fit& fit, const ErrorBound& bound) {
@@ -122,8 +129,8 @@ Claim radius_words(const RadiusClaim& claim, const Fit& fit, const ErrorBound& b
                       assumption, rounded_up(claim.radius), to_string(fit.method))};
 }
 
-Claim null_space_words(const NullSpaceClaim& claim, const std::vector<double>& noise_bound,
-                       bool contradicted) {
+Claim null_space_words(const NullSpaceClaim& claim, const Fit& fit,
+                       const std::vector<double>& noise_bound, bool contradicted) {
   const NullSpaceConstant& constant = claim.constant;
   const std::string subject = fmt::format("The null space constant of the given {}",
                                           counted(std::ssize(claim.attacked), "step"));
@@ -150,8 +157,9 @@ Claim null_space_words(const NullSpaceClaim& claim, const std::vector<double>& n
           ? "the minimiser of problem (1) is the true system"
           : fmt::format("every minimiser of problem (1) lies within {} of the true system",
                         rounded_up(claim.error.sharper));
-  return {Verdict::kCertified, fmt::format("{}, so if {}, which a fit's own flags cannot show, {}.",
-                                           fact, assumption, outcome)};
+  return {Verdict::kCertified,
+          fmt::format("{}, so if {}, which a fit's own flags cannot show, {}{}.", fact, assumption,
+                      outcome, constraint_words(fit))};
 }
 
 }  // namespace robsid

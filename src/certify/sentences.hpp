@@ -14,13 +14,13 @@ namespace robsid {
 std::string rounded_up(double bound);
 std::string rounded_down(double bound);
 
-std::vector<std::string> standing_assumptions(const Model& model);
+std::vector<std::string> standing_assumptions(const Fit& fit);
 
 Claim minimiser_words(const MinimiserClaim& claim, const Fit& fit, bool enough_exact_steps);
 /// `noisy` says that most steps are inexact.
-Claim survival_words(const SurvivalClaim& claim, bool noisy);
+Claim survival_words(const SurvivalClaim& claim, const Fit& fit, bool noisy);
 Claim radius_words(const RadiusClaim& claim, const Fit& fit, const ErrorBound& bound);
-Claim null_space_words(const NullSpaceClaim& claim, const std::vector<double>& noise_bound,
-                       bool contradicted);
+Claim null_space_words(const NullSpaceClaim& claim, const Fit& fit,
+                       const std::vector<double>& noise_bound, bool contradicted);
 
 }  // namespace robsid

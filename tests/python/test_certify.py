@@ -138,6 +138,18 @@ def test_a_wrong_minimiser_is_not_called_the_truth():
     assert certificate.radius >= 2
 
 
+def test_a_fit_under_false_constraints_gets_no_false_claim():
+    x, beliefs = [1, 1, 1, 1, 3], robsid.Constraints(max_norm=1.5)  # A is 1, and the attack is 2
+    fit = robsid.fit(x, method="sum-of-norms", offset=False, constraints=beliefs)
+    certificate = fit.certify(1, 0, attacked=np.arange(5) == 4)
+    assert pytest.approx(1.5) == fit.A
+    assert_covers(certificate, fit, np.array([[1, 0]]))
+    assert certificate.claims["minimiser"].verdict != "certified"
+    for name in ("survival", "null_space"):
+        assert certificate.claims[name].verdict == "certified"
+        assert certificate.claims[name].sentence.endswith("meet the constraints.")
+
+
 def test_a_refuted_property_does_not_read_as_failed_recovery():
     fit = robsid.fit([2, 1, 1.5, -0.25], method="sum-of-norms", offset=False)
     claims = fit.certify(attacked=[False, False, True, True]).claims

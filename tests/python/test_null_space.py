@@ -166,11 +166,11 @@ def test_the_printed_converse_of_theorem_1_is_false():
 
 
 def test_theorem_1_needs_the_true_disturbance_in_the_set():
-    z, y = scalar_regression([1, 1, 1, 1, 3])
-    assert robsid.null_space_constant(z, mask(4, 3)).upper == pytest.approx(1 / 3)
-    gains = np.linspace(0, 3, 13)
-    allowed = gains[(np.abs(y - z * gains) <= 1.5).all(0)]
-    assert allowed[np.abs(y - z * allowed).sum(0).argmin()] == 1.5
+    x = [1, 1, 1, 1, 3]
+    assert robsid.null_space_constant(x[:-1], mask(4, 3)).upper == pytest.approx(1 / 3)
+    beliefs = robsid.Constraints(max_norm=1.5)
+    fit = robsid.fit(x, method="sum-of-norms", offset=False, constraints=beliefs)
+    assert pytest.approx(1.5) == fit.A
 
 
 @pytest.mark.parametrize("z", [[1, 1, 0], [1, 1, 1, 0, 0]])
