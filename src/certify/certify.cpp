@@ -28,6 +28,8 @@ void require_certify_options(const Fit& fit, const CertifyOptions& options) {
             "noise_bound is {}, but must be finite and not negative", bound);
   }
   if (!options.attacked) return;
+  require(fit.model.clock.every == 1,
+          "attacked cannot go with every, which merges several rows into one step");
   require(options.attacked->size() == fit.dataset.signals.rows(),
           "attacked has {} entries, but the log has {} rows", options.attacked->size(),
           fit.dataset.signals.rows());

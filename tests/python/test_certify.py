@@ -9,6 +9,7 @@ import pytest
 
 import robsid
 
+METHODS = ["auto", "sum-of-norms", "l1", "least-squares"]
 CHECKER = Path(__file__).parents[2] / "examples" / "check_evidence.py"
 
 
@@ -53,7 +54,7 @@ def test_a_true_assumption_is_never_contradicted_and_its_radius_covers_the_truth
     finite = 0
     for seed in range(48):
         rng = np.random.default_rng(seed)
-        noise, method = [0, 0.05][seed % 2], ["sum-of-norms", "l1", "least-squares"][seed % 3]
+        noise, method = [0, 0.05][seed % 2], rng.choice(METHODS)
         size, share = 10 ** rng.uniform(-1.5, 3), rng.uniform(0, 0.35)
         states = rng.integers(1, 6)
         log = simulated(states, 1, seed, attack=attack, share=share, size=size, noise=noise)
@@ -123,7 +124,7 @@ def test_claims_about_exact_steps_do_not_apply_to_a_noisy_log():
 
 def test_survival_speaks_of_problem_1_whatever_the_fit():
     log = simulated(attacks=2, size=1)
-    for method in ("sum-of-norms", "l1", "least-squares"):
+    for method in METHODS:
         claims = convex_fit(log, method=method).certify().claims
         assert claims["survival"].verdict == "certified"
         assert "the minimiser of problem (1) is the true system" in claims["survival"].sentence
@@ -181,7 +182,7 @@ def test_lags_delays_runs_and_missing_values_reach_the_certificate():
 def test_an_enormous_reading_never_gives_a_false_claim(size):
     log = simulated(attacks=3)
     log.x[50, 1] = size
-    for method in ("sum-of-norms", "least-squares"):
+    for method in METHODS:
         fit = convex_fit(log, method=method)
         certificate = fit.certify(5, 0)
         assert_covers(certificate, fit, gains(log.truth))
@@ -213,6 +214,12 @@ def test_the_evidence_checks_without_the_product(tmp_path, log, method, bound, e
     path.write_text(json.dumps(file))
     done = check_evidence(path)
     assert (done.returncode, done.stdout.count("FAILS")) == (1, claims), done.stdout + done.stderr
+
+
+def test_given_steps_are_refused_for_a_thinned_log():
+    log = simulated(attacks=3)
+    with pytest.raises(robsid.InputError, match="cannot go with every"):
+        convex_fit(log, every=2).certify(attacked=log.attacked)
 
 
 def test_printed_numbers_are_rounded_outwards():
