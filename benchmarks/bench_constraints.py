@@ -4,9 +4,9 @@ import contextlib
 
 import cvxpy as cp
 import numpy as np
-from timing import best_time, duration, print_header, print_row
 
 import robsid
+from timing import best_time, duration, print_header, print_row
 
 STATES, INPUTS = 6, 2
 

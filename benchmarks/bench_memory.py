@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 import numpy as np
-from timing import print_header, print_row
 
 import robsid
+from timing import print_header, print_row
 
 # states, inputs, steps, lags
 SIZES = [(1, 1, 4_000_000, 1), (2, 1, 2_000_000, 10), (10, 3, 1_000_000, 1), (10, 3, 300_000, 20)]

@@ -4,9 +4,9 @@ import warnings
 
 import cvxpy as cp
 import numpy as np
-from timing import best_time, duration, print_header, print_row
 
 import robsid
+from timing import best_time, duration, print_header, print_row
 
 # states, inputs, steps
 SIZES = [(10, 0, 200), (3, 1, 5_000), (10, 3, 2_000), (1, 4, 50_000), (10, 3, 100_000)]

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,8 @@ std::vector<std::string> input_files(const FitFlags& given);
 FitOptions fit_options(const FitFlags& given, Session& session);
 
 /// Reads the logs, thins and fits them, assesses a fit that converged, and prints the notices.
-Fit fit_logs(const FitFlags& given, Session& session);
+/// `part` picks the rows to fit.
+Fit fit_logs(const FitFlags& given, Session& session,
+             const std::function<Dataset(Dataset)>& part = std::identity());
 
 }  // namespace robsid::cli

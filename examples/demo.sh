@@ -12,4 +12,7 @@ show "The true plant" cat tanks.json
 show "A log of it, under attack" \
   robsid simulate --model tanks.json --steps 600 --noise 0.01 --attack one-sided --share 0.2 -o log.csv
 show "Least squares" robsid fit log.csv --method least-squares -o least-squares.json
-show "The robust fit" robsid fit log.csv -o robust.json
+show "The robust fit" robsid fit log.csv -o robust.json --report report.html
+robsid simulate --model tanks.json --noise 0.01 --share 0 --seed 1 -o healthy.csv
+show "Least squares on a new, healthy log" robsid validate least-squares.json healthy.csv
+show "The robust model on that log" robsid validate robust.json healthy.csv

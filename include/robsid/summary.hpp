@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "robsid/dataset.hpp"
 #include "robsid/fit.hpp"
+#include "robsid/validate.hpp"
 
 namespace robsid {
 
@@ -15,6 +17,6 @@ std::string summary(const Dataset& dataset);
 std::string summary(const Fit& fit, int threads = 0);
 
 /// A fit for programs: one object, whose "model" is the model file. Rows count from 0.
-std::string to_json(const Fit& fit, int threads = 0);
+std::string to_json(const Fit& fit, int threads = 0, const std::optional<Validation>& holdout = {});
 
 }  // namespace robsid

@@ -41,5 +41,8 @@ void bind_state_space(nb::module_& module);
 void bind_null_space(nb::module_& module);
 void bind_certify(nb::module_& module);
 void bind_plan(nb::module_& module);
+void bind_validate(nb::module_& module);
+void bind_report(nb::module_& module);
+void bind_pickling();
 
 }  // namespace robsid::python

@@ -39,6 +39,7 @@ void bind_fit(nb::module_& module) {
       .def_ro("steps", &Fit::steps)
       .def_ro("missing_steps", &Fit::missing_steps)
       .def_ro("findings", &Fit::findings)
+      .def_ro("dataset", &Fit::dataset)
       .def_ro("notices", &Fit::notices);
 
   module.def("fit", &fit, "dataset"_a, "options"_a, WithoutGil());

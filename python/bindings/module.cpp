@@ -19,4 +19,7 @@ NB_MODULE(_core, module) {
   bind_null_space(module);
   bind_certify(module);
   bind_plan(module);
+  bind_validate(module);
+  bind_report(module);
+  bind_pickling();
 }

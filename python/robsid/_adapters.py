@@ -69,7 +69,8 @@ def as_dataset(
     ]
     with keywords_for_flags():
         core, _ = _core.read_tables(tables, options, model, "")
-    return Dataset(core, listed, [len(table.columns[0].cells) for table in tables])
+    indexes = [run.index for run in runs] if all(hasattr(run, "iloc") for run in runs) else []
+    return Dataset(core, listed, [len(table.columns[0].cells) for table in tables], indexes)
 
 
 def _names_a_column(time: Any) -> bool:

@@ -27,6 +27,7 @@ from ._regress import Regression, regress
 from ._reproduce import ErrorCurves, Reproduction, reproduce
 from ._simulate import Simulation, paper_system, simulate
 from ._state_space import StateSpace
+from ._validation import Detection, PredictionFit, Validation
 
 __version__ = _core.version()
 
@@ -38,6 +39,7 @@ __all__ = [
     "ConvergenceError",
     "ConvergenceWarning",
     "Dataset",
+    "Detection",
     "ErrorCurves",
     "Event",
     "Fit",
@@ -50,6 +52,7 @@ __all__ = [
     "NullSpaceConstant",
     "PaperBounds",
     "Plan",
+    "PredictionFit",
     "Regression",
     "Reproduction",
     "Scores",
@@ -57,6 +60,7 @@ __all__ = [
     "StandardErrors",
     "StateSpace",
     "Theory",
+    "Validation",
     "__version__",
     "fit",
     "kkt_constant",

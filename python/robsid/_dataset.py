@@ -44,12 +44,17 @@ class Dataset:
     """
 
     def __init__(
-        self, core: _core.Dataset, listed: bool, frame_rows: Sequence[int] | None = None
+        self,
+        core: _core.Dataset,
+        listed: bool,
+        frame_rows: Sequence[int] | None = None,
+        indexes: Sequence[Any] = (),
     ) -> None:
         # `frame_rows` has the length of each frame if results are to follow the frames' own rows.
         self._core = core
         self._listed = listed
         self._frame_rows = frame_rows
+        self._indexes = indexes  # of pandas frames, to label results alike
 
     @property
     def x(self) -> Floats | list[Floats]:

@@ -21,6 +21,7 @@ from ._log import Columns
 from ._model import Model
 from ._null_space import bound_options
 from ._thinned import ThinnedDataset
+from ._views import fit_frames, plot_fit
 
 
 class Fit:
@@ -188,6 +189,58 @@ class Fit:
             bound_options(effort, self._options.threads),
         )
         return Certificate(core)
+
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        title: str | None = None,
+        certificate: Certificate | None = None,
+    ) -> None:
+        """Write the finding and its evidence as one HTML file that needs no network.
+
+        Parameters
+        ----------
+        path : str or path
+            Where to write; an existing file is replaced.
+        title : str, optional
+            The page's heading.
+        certificate : Certificate, optional
+            From this fit's `certify`; by default what can be proved without further assumptions.
+        """
+        proof = None if certificate is None else certificate._core
+        _core.save_report(self._assessed, path, title, proof, self._options.threads)
+
+    def plot(self, columns: str | Sequence[str] | None = None) -> Any:
+        """Return a Matplotlib figure of the signals, with the flagged rows marked, and the score.
+
+        Parameters
+        ----------
+        columns : sequence of str, optional
+            The states and inputs to draw; by default up to six, the most involved first.
+        """
+        return plot_fit(self, columns)
+
+    def to_pandas(self) -> Any:
+        """Return a DataFrame with each row's "score", "flagged" and disturbances ("d_" and a name).
+
+        It has the index of the frame that was fitted, or else the log's time if it has one.
+        Several runs give a list.
+        """
+        return fit_frames(self)
+
+    def _repr_html_(self) -> str | None:
+        return _core.html_summary(self._assessed) if self._core.converged else None
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        # The log is inside the core, and all else can be computed again.
+        layout = {name: value for name, value in vars(self._dataset).items() if name != "_core"}
+        return self._core, self._options, type(self._dataset), layout
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._core, self._options, kind, layout = state
+        self._dataset = kind.__new__(kind)
+        vars(self._dataset).update(layout, _core=self._core.dataset)
 
     def __repr__(self) -> str:
         return (

@@ -19,11 +19,13 @@ from ._arrays import (
     as_floats,
     as_names,
     as_table,
+    as_threads,
     as_vector,
     read_only,
 )
 from ._extras import extra
 from ._state_space import StateSpace, as_state_space
+from ._validation import Validation
 
 
 class Scores(NamedTuple):
@@ -246,6 +248,81 @@ class Model:
         return Scores(
             dataset._per_run(read_only(found.scores)), dataset._per_run(read_only(found.alarms))
         )
+
+    def predict(
+        self,
+        x: Any,
+        *,
+        u: Any = None,
+        time: Any = None,
+        run: str | None = None,
+        horizon: int | None = None,
+        threads: int | None = None,
+    ) -> Floats | list[Floats]:
+        """Return the states that the model predicts for each row of a log, with d = 0.
+
+        Parameters
+        ----------
+        x, u, time, run : array_like
+            A log, as for `fit`. Named columns are matched to the model's. A free run needs only
+            the first states, so the others may be NaN.
+        horizon : int, optional
+            Predicts each row from the states read this many steps before. By default the model
+            runs free from the log's first states.
+        threads : int, optional
+            By default all cores.
+
+        Returns
+        -------
+        ndarray
+            T by n; NaN where the rows before do not suffice.
+
+        Examples
+        --------
+        >>> robsid.Model([[0.5]], [[1]]).predict([8, np.nan, np.nan], u=[0, 1]).ravel()
+        array([nan,  4.,  3.])
+        """
+        thread_count = as_threads(threads)
+        dataset = as_dataset(x, u, threads=thread_count, time=time, run=run, model=self._core)
+        steps = None if horizon is None else as_count(horizon, "horizon")
+        return dataset._per_run(
+            _core.predict(self._core, dataset._core, steps, thread_count).signals
+        )
+
+    def validate(
+        self,
+        x: Any,
+        *,
+        u: Any = None,
+        time: Any = None,
+        run: str | None = None,
+        horizon: int = _core.HORIZON,
+        labels: Any = None,
+        threads: int | None = None,
+    ) -> Validation:
+        """Test the one-step, k-step and free-run predictions on a log, and the alarms.
+
+        Parameters
+        ----------
+        x, u, time, run : array_like
+            A log, as for `fit`. Named columns are matched to the model's.
+        horizon : int
+            The k of the k-step prediction.
+        labels : array_like or list of array_like, optional
+            Per row: 0 or False where the plant was healthy, and NaN where that is unknown.
+        threads : int, optional
+            By default all cores.
+
+        Raises
+        ------
+        InputError
+            If the log's columns or sample time are not the model's.
+        """
+        thread_count = as_threads(threads)
+        dataset = as_dataset(x, u, threads=thread_count, time=time, run=run, model=self._core)
+        known = None if labels is None else dataset._from_per_run(labels, "labels", as_vector)
+        steps = as_count(horizon, "horizon")
+        return Validation(_core.validate(self._core, dataset._core, steps, known, thread_count))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file. It appears whole or not at all.

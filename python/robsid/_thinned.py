@@ -17,7 +17,7 @@ class ThinnedDataset(Dataset):
 
     def __init__(self, full: Dataset, every: int, threads: int) -> None:
         core, rows = _core.thin(full._core, every, threads)
-        super().__init__(core, full._listed)
+        super().__init__(core, full._listed, indexes=full._indexes)
         self._full = full
         self._rows = np.array(rows)
 

@@ -101,6 +101,16 @@ void draw_series(Svg& svg, const ChartArea& area, const Series& series) {
   }
 }
 
+void draw_shades(Svg& svg, const ChartArea& area, const std::vector<Shade>& shades) {
+  std::string path;
+  for (const Shade& shade : shades) {
+    const double from = area.across(shade.from);
+    path += fmt::format("M{0:.1f} {1:.0f}h{2:.1f}v{3:.0f}H{0:.1f}", from, area.box.y,
+                        std::max(1.5, area.across(shade.to) - from), area.box.height);
+  }
+  if (!path.empty()) svg.area(path, kPalette[1], 0.22);
+}
+
 void draw_axes(Svg& svg, const ChartArea& area) {
   constexpr Stroke kGrid{.color = "#e4e7eb"};
   const Box& box = area.box;
@@ -176,11 +186,7 @@ std::string to_svg(const Chart& chart) {
   area.box = {left, top, chart.width - left - 24,
               chart.height - top - (chart.x.label.empty() ? 26 : 46)};
   draw_axes(svg, area);
-  for (const Shade& shade : chart.shades) {
-    const double from = area.across(shade.from);
-    svg.rectangle({from, top, std::max(1.0, area.across(shade.to) - from), area.box.height},
-                  kPalette[1], 0.2);
-  }
+  draw_shades(svg, area, chart.shades);
   for (const Series& series : chart.series) {
     if (!series.low.empty()) draw_band(svg, area, series);
   }

@@ -69,6 +69,9 @@ struct HeatMap {
 /// About `count` round values from `axis.low` to `axis.high`.
 std::vector<Tick> round_ticks(const Axis& axis, double count);
 
+/// From white at 0 to blue at 1 and red at -1.
+std::string heat_color(double share);
+
 std::string to_svg(const Chart& chart);
 std::string to_svg(const HeatMap& map);
 

@@ -1,5 +1,6 @@
 #include "io/json.hpp"
 #include "io/model_json.hpp"
+#include "report/validation.hpp"
 #include "robsid/state_space.hpp"
 #include "robsid/summary.hpp"
 
@@ -62,7 +63,7 @@ Json dynamics_json(const Model& model) {
 
 }  // namespace
 
-std::string to_json(const Fit& fit, int threads) {
+std::string to_json(const Fit& fit, int threads, const std::optional<Validation>& holdout) {
   const bool has_model = converged(fit.status);
   const Fit assessed = has_model ? assess(fit, {.threads = threads}) : fit;
   Json object = {{"model", has_model ? model_json(assessed.model) : Json()},
@@ -82,6 +83,7 @@ std::string to_json(const Fit& fit, int threads) {
     object["event_count"] = event_count(assessed);
     object["events"] = events_json(assessed, threads);
   }
+  if (holdout) object["holdout"] = validation_json(*holdout);
   return dump_json(object);
 }
 

@@ -12,14 +12,6 @@ constexpr double kWidestCell = 56;
 constexpr double kTallestCell = 30;
 constexpr double kNarrowestLabelledCell = 34;
 
-/// From white at 0 to blue at 1 and red at -1.
-std::string cell_color(double share) {
-  if (std::isnan(share)) return "#d0d7de";
-  const std::array full = share < 0 ? std::array{190, 60, 0} : std::array{0, 94, 160};
-  const auto blend = [&](int level) { return std::lround(std::lerp(247, level, std::abs(share))); };
-  return fmt::format("#{:02x}{:02x}{:02x}", blend(full[0]), blend(full[1]), blend(full[2]));
-}
-
 double widest_label(const std::vector<std::string>& labels) {
   double widest = 0;
   for (const std::string& label : labels) widest = std::max(widest, text_width(label));
@@ -38,7 +30,7 @@ void draw_cells(Svg& svg, const HeatMap& map, const Box& first) {
       const Box cell{first.x + first.width * static_cast<double>(col),
                      first.y + first.height * static_cast<double>(row), 0.97 * first.width,
                      0.95 * first.height};
-      svg.rectangle(cell, cell_color(share), 1,
+      svg.rectangle(cell, heat_color(share), 1,
                     fmt::format("{}, {}: {:.4g}", map.rows[row], map.columns[col], value));
       if (first.width < kNarrowestLabelledCell || std::isnan(value)) continue;
       const std::string label = fmt::format("{:.3g}", value);
@@ -50,6 +42,13 @@ void draw_cells(Svg& svg, const HeatMap& map, const Box& first) {
 }
 
 }  // namespace
+
+std::string heat_color(double share) {
+  if (std::isnan(share)) return "#d0d7de";
+  const std::array full = share < 0 ? std::array{190, 60, 0} : std::array{0, 94, 160};
+  const auto blend = [&](int level) { return std::lround(std::lerp(247, level, std::abs(share))); };
+  return fmt::format("#{:02x}{:02x}{:02x}", blend(full[0]), blend(full[1]), blend(full[2]));
+}
 
 std::string to_svg(const HeatMap& map) {
   const auto rows = static_cast<double>(map.values.rows());

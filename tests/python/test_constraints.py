@@ -3,10 +3,10 @@ import json
 import cvxpy as cp
 import numpy as np
 import pytest
-from plants import attacked_log, coefficients, regression, sizes
 from scipy.linalg import null_space
 
 import robsid
+from plants import attacked_log, coefficients, regression, sizes
 
 REACH = np.array([[1.0], [2], [-1]])
 

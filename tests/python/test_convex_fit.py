@@ -2,9 +2,9 @@ import multiprocessing
 
 import numpy as np
 import pytest
-from plants import attacked_log, coefficients, regression
 
 import robsid
+from plants import attacked_log, coefficients, regression
 
 METHODS = ["sum-of-norms", "l1", "least-squares"]
 

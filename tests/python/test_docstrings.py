@@ -13,8 +13,9 @@ def public_objects():
         value = getattr(robsid, name)
         if callable(value):
             yield pytest.param(value, id=name)
-        for member, part in vars(value).items() if inspect.isclass(value) else []:
-            if not member.startswith("_") and not issubclass(value, tuple):
+        for member, part in vars(value).copy().items() if inspect.isclass(value) else []:
+            is_field = member in getattr(value, "__annotations__", {})
+            if not member.startswith("_") and not is_field and not issubclass(value, tuple):
                 yield pytest.param(getattr(part, "__func__", part), id=f"{name}.{member}")
 
 

@@ -1,5 +1,9 @@
+import pickle
+
 import control
+import matplotlib
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import signal
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -76,3 +80,39 @@ def test_a_frame_labels_the_coefficients():
 @parametrize_with_checks([SumOfNormsRegressor(), SumOfNormsRegressor(loss="l1")])
 def test_the_regressor_passes_scikit_learns_checks(estimator, check):
     check(estimator)
+
+
+def attacked_frame():
+    log = robsid.simulate(robsid.paper_system(2, 1), 300, noise=0.1, share=0.05)
+    stamps = pd.date_range("2026-03-01", periods=301, freq="min", tz="Europe/Oslo")
+    return pd.DataFrame(np.c_[log.x, log.u], columns=["cost $_$", "flow", "u"], index=stamps)
+
+
+def test_per_row_results_carry_the_frames_own_index():
+    frame = attacked_frame()[::-1]
+    fit = robsid.fit(frame)
+    table = fit.to_pandas()
+    assert table.index.equals(frame.index)
+    np.testing.assert_array_equal(table["flagged"], fit.flagged)
+    np.testing.assert_array_equal(table["d_flow"], fit.disturbances[:, 1])
+    runs = robsid.fit([frame.to_numpy()[:100], frame.to_numpy()[100:]]).to_pandas()
+    assert [len(run) for run in runs] == [100, 201]
+
+
+def test_the_plot_marks_the_flagged_rows():
+    matplotlib.use("agg")
+    fit = robsid.fit(attacked_frame())
+    figure = fit.plot()
+    figure.canvas.draw()
+    assert [axes.get_title("left") for axes in figure.axes[:3]] == ["cost $_$", "flow", "u"]
+    assert len(figure.axes[0].lines[1].get_xdata()) == fit.flagged.sum() > 0
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "l1"}, {"every": 2}])
+def test_a_fit_survives_a_pickle(options):
+    fit = robsid.fit(attacked_frame()[::-1], **options)
+    copy = pickle.loads(pickle.dumps(fit))
+    pd.testing.assert_frame_equal(copy.to_pandas(), fit.to_pandas())
+    assert (copy.events, copy.notices, copy.status) == (fit.events, fit.notices, fit.status)
+    assert copy.model.to_json() == fit.model.to_json()
+    assert copy.certify().to_json() == fit.certify().to_json()

@@ -1,9 +1,9 @@
 import cvxpy as cp
 import numpy as np
 import pytest
-from plants import attacked_log, regression, sizes
 
 import robsid
+from plants import attacked_log, regression, sizes
 
 LOSSES = ["sum-of-norms", "l1"]
 
@@ -81,7 +81,7 @@ def test_weighted_objective_agrees_with_clarabel(loss):
 
     result = robsid.regress(z, y, loss=loss, weights=weights)
     assert result.objective == pytest.approx(wanted, rel=1e-7)
-    assert (sizes(result.dual, loss).T <= weights).all()
+    assert (weights >= sizes(result.dual, loss).T).all()
     assert np.abs(z.T @ result.dual).max() < 1e-9
 
 

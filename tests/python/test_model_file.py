@@ -1,0 +1,35 @@
+"""tests/data/model-version-1.json stands for the files that users keep. It is never regenerated."""
+
+import json
+
+import numpy as np
+import pytest
+
+import robsid
+
+
+def test_a_file_of_version_1_keeps_its_meaning(root):
+    path = root / "tests/data/model-version-1.json"
+    model, written = robsid.load(path), json.loads(path.read_text())
+    assert (model.states, model.inputs) == (["upper", "middle", "lower"], ["u_pump"])
+    assert (model.lags, model.input_lags, model.sample_time) == (2, 2, 1)
+    assert [model.A.tolist(), model.B.tolist()] == [written["A"], written["B"]]
+
+    # It was fitted to this plant, so it still tells attacks from noise.
+    log = robsid.simulate(robsid.load(root / "examples/tanks.json"), noise=0.02, attacks=1, seed=9)
+    alarms = model.score(log.x, u=log.u).alarms
+    assert alarms.argmax() == log.attacked.argmax() > 0
+
+
+@pytest.mark.parametrize("junk", [None, "text", -1e308, [], {}, [[1.5]]])
+def test_damage_to_any_field_is_refused_or_harmless(root, junk):
+    text = (root / "tests/data/model-version-1.json").read_text()
+    for part in [None, "time", "detector"]:
+        for key in json.loads(text)[part] if part else json.loads(text):
+            damaged = json.loads(text)
+            (damaged[part] if part else damaged)[key] = junk
+            try:
+                model = robsid.Model.from_json(json.dumps(damaged))
+            except robsid.InputError:
+                continue
+            assert np.isfinite(model.predict(np.ones((9, 3)), u=np.ones(9))[2:]).all()
