@@ -96,6 +96,15 @@ def test_a_healthy_plant_that_switches_gets_the_least_squares_model():
     assert "nonlinear" in kinds(fit)
 
 
+def test_a_quiet_operating_range_is_not_the_whole_plant():
+    plant = Plant(0, rows=600)
+    plant.u[200:400, 0] += 4
+    plant.noise[:200, 0] *= 0.01
+    plant.noise[400:, 0] *= 0.01
+    log = plant.run()
+    assert robsid.fit(log.x, u=log.u).flagged.mean() < 0.03
+
+
 def test_a_long_mild_fault_is_an_episode():
     plant = Plant(1, n=8, rows=1200)
     hit = np.arange(1200) >= 950
@@ -115,6 +124,18 @@ def test_a_quantised_slow_plant_keeps_its_dynamics():
     assert kinds(fit)["quantised"] == ["x1"]
 
 
+def test_a_hidden_staircase_is_not_taken_for_more_pushes():
+    rng = np.random.default_rng(0)
+    u = 50 + 50 * np.sin(np.arange(1500) / 100)
+    levels = np.c_[lfilter([0, 0.004], [1, -0.99], u), lfilter([0, 0.0005], [1, -0.995], u)]
+    hit = rng.random(1500) < 0.3
+    pushes = hit[:, None] * (1.5 + 0.4 * rng.standard_normal((1500, 2)))
+    pushed = np.c_[lfilter([1], [1, -0.99], pushes[:, 0]), lfilter([1], [1, -0.995], pushes[:, 1])]
+    coarse = np.round((levels + 0.03 * rng.standard_normal((1500, 2))) / 0.32) * 0.32
+    fit = robsid.fit(coarse + pushed, u=u, lags=2)
+    assert np.mean(fit.flagged != hit) < 0.02
+
+
 def test_a_frozen_slow_plant_is_flagged_although_its_steps_look_calm():
     rng = np.random.default_rng(0)
     u = rng.standard_normal(1000)
@@ -124,6 +145,13 @@ def test_a_frozen_slow_plant_is_flagged_although_its_steps_look_calm():
     assert fit.flagged[400:701].all()
     assert fit.B.item() == pytest.approx(0.01, rel=0.15)
     assert kinds(fit)["frozen"] == ["x1"]
+
+
+def test_a_plant_at_rest_is_not_frozen():
+    u = np.r_[np.zeros(30), np.ones(400)]
+    fit = robsid.fit(lfilter([0, 0.5], [1, -0.8], u), u=u)
+    assert coefficients(fit)[0] == pytest.approx([0.8, 0.5, 0], abs=1e-9)
+    assert not fit.flagged.any()
 
 
 @pytest.mark.parametrize("store", [np.float32, np.vectorize(lambda value: float(f"{value:.6g}"))])

@@ -74,6 +74,12 @@ Marks in_bursts(const StepSet& steps, const Trial& trial) {
     marks[step] =
         (before >= 2) & (after >= 2) & (static_cast<std::uint8_t>(before + after) >= enough);
   }
+  // Where a burst has bent the model, parts of it pass.
+  for (auto last = std::ranges::find(burst, 1); last != burst.end();) {
+    const auto next = std::find(last + 1, burst.end(), 1);
+    if (next != burst.end() && next - last <= 2 * kSide) std::fill(last, next, 1);
+    last = next;
+  }
   return burst;
 }
 

@@ -5,6 +5,7 @@
 
 #include "identify/robust/admission.hpp"
 #include "identify/robust/quantile.hpp"
+#include "identify/robust/regime.hpp"
 
 namespace robsid::robust {
 namespace {
@@ -90,7 +91,8 @@ std::optional<Trial> without_episodes(const StepSet& steps, const Trial& best) {
   });
   const Index left = count(calm.kept);
   // Without a trusted period, the healthy steps are taken to be the majority.
-  if (left == total || (!anchored && 2 * left < total)) return {};
+  if (left == total) return {};
+  if (!anchored && (2 * left < total || is_quiet_regime(steps, calm, best))) return {};
   return calm;
 }
 

@@ -27,7 +27,7 @@ bool withhold(Problem& problem, const Hold& hold) {
 bool is_explained(const Problem& problem, const Hold& hold, const Law& law) {
   constexpr Index kEnoughSteps = 200;
   const double variance = law.variance[hold.state];
-  if (hold.frozen && variance > 100 * problem.setting.rounding[hold.state]) return false;
+  if (hold.frozen && !is_exact(problem.setting, law, hold.state)) return false;
   const Marks held = problem.steps_at(hold.rows, 0);
   const Index stride = 1 + count(held) / kEnoughSteps;
   std::vector<Range> picked;
@@ -79,7 +79,7 @@ Searched search_around_holds(Problem& problem) {
   bool swayed = false;
   const auto released = std::erase_if(stuck, [&](const Hold* hold) {
     if (!is_explained(problem, *hold, best.law)) return false;
-    if (best.law.variance[hold->state] > 100 * problem.setting.rounding[hold->state]) {
+    if (!is_exact(problem.setting, best.law, hold->state)) {
       swayed = guard_against(problem, *hold) || swayed;
     }
     return true;

@@ -8,9 +8,6 @@
 namespace robsid::robust {
 namespace {
 
-// It gives a direction that is never excited a huge leverage, and no change.
-constexpr double kRidge = 1e-12;
-
 /// Fills in the noise from the squares that `count` steps leave after `fitted` coefficients each.
 void set_noise(Law& law, const Matrix& squares, double count, Index fitted, const Vector& floor) {
   const auto n = static_cast<double>(squares.rows());
@@ -28,11 +25,14 @@ struct Correction {
   ResidualSums sums;
   Matrix root;
   Matrix change;
+  double ridge = 0;
 
   Correction(const StepSet& steps, Range stretch, const Weigh& weigh, const Matrix& coef) {
     const ResidualSumsPass pass(coef, stretch, weigh);
     sums = pass.finish(steps.run(pass));
-    sums.gram.diagonal().array() += kRidge * (sums.weight + kRidge);
+    // Just above rounding: a direction that is never excited gets a huge leverage, and no change.
+    ridge = 1e-12 * (sums.weight + 1e-12) + 2e-14 * sums.gram.trace();
+    sums.gram.diagonal().array() += ridge;
     root = whitener(sums.gram);
     const KnownEntries& known = steps.setting().known;
     change = known.any() ? known.change(sums.gram, sums.cross)
@@ -76,7 +76,7 @@ Law learn(const StepSet& steps, const Marks& kept, const Matrix& coef) {
         left.diagonal() + sums.weight * floor - kCancelled * sums.squares.diagonal();
     if (round < kMostRounds && margin.minCoeff() < 0) continue;
     law.root = std::move(correction.root);
-    law.blind = 1e-3 / (kRidge * (sums.weight + kRidge));
+    law.ridge = correction.ridge;
     set_noise(law, left, sums.weight, p, floor);
     return law;
   }

@@ -14,9 +14,14 @@ struct Law {
   Matrix root{};    ///< A step's leverage is |root q|^2. Lower triangular.
   Matrix whiten{};  ///< A step's size is |whiten r|^2. Lower triangular.
   Vector variance{};
-  double blind = 0;  ///< A leverage above this times |q|^2 lies in a direction never excited.
+  double ridge = 0;  ///< What was added to the diagonal of the sum of q q'.
   double limit = 0;  ///< Hotelling's bound on a step's distance.
 };
+
+/// Whether a state's residuals are mere rounding errors.
+inline bool is_exact(const Setting& setting, const Law& law, Index state) {
+  return law.variance[state] <= 100 * setting.rounding[state];
+}
 
 /// The weight of a kept step whose regressors have these `squares`. It is 1 unless they are so
 /// large that a Gram matrix would lose the other steps beside them.

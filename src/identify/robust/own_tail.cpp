@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "core/linalg.hpp"
 #include "identify/robust/episodes.hpp"
@@ -11,27 +10,40 @@
 namespace robsid::robust {
 namespace {
 
-/// The steps in or near a lasting fault, and those that use a bad reading: a jump whose
-/// undoing explains the next step.
-Marks with_other_cause(const StepSet& steps, const Trial& trial, const std::vector<float>& level,
-                       const Matrix& residual) {
-  const std::vector<float> crowding = levels(steps, trial, Marks(steps.size(), 1));
+constexpr double kMildGrowth = 5;  // of the noise variance
+constexpr double kCoherent = 2;
+constexpr double kMostExplained = 0.75;
+
+void mark(Marks& marks, Index begin, Index end) {
+  std::fill(marks.begin() + std::max<Index>(begin, 0),
+            marks.begin() + std::min(end, std::ssize(marks)), 1);
+}
+
+/// The steps that use a bad reading: a jump whose undoing explains the next step.
+Marks bad_readings(const StepSet& steps, const Trial& trial, const Matrix& residual) {
   const Matrix next = transition(steps, trial.law.coef);
-  Marks explained(steps.size());
-  const auto mark = [&](Index begin, Index end) {
-    std::fill(explained.begin() + std::max<Index>(begin, 0),
-              explained.begin() + std::min(end, steps.size()), 1);
-  };
-  for (Index step = 0; step < steps.size(); ++step) {
-    if (crowding[step] > 1 || level[step] > 1) mark(step - kWindow / 2, step + kWindow / 2 + 1);
-    if (!trial.fails(step) || step + 1 == steps.size() || !steps.linked[step + 1]) continue;
-    const Vector undone = residual.col(step + 1) + next.lazyProduct(residual.col(step));
+  Marks marks(steps.size());
+  Vector undone;
+  for (Index step = 0; step + 1 < steps.size(); ++step) {
+    if (!trial.fails(step) || !steps.linked[step + 1] || trial.size[step + 1] <= trial.law.limit)
+      continue;
+    undone = residual.col(step + 1) + next.lazyProduct(residual.col(step));
     const double left = trial.law.whiten.lazyProduct(undone).squaredNorm();
-    if (trial.size[step + 1] > 4 * left + trial.law.limit) {
-      mark(step, step + 1 + steps.setting().lags);
-    }
+    if (trial.size[step + 1] > 4 * left + trial.law.limit)
+      mark(marks, step, step + 1 + steps.setting().lags);
   }
-  return explained;
+  return marks;
+}
+
+/// Adds the steps in or near an episode, or a stretch in which most steps fail.
+Marks with_lasting_faults(Marks marks, const StepSet& steps, const Trial& trial,
+                          const std::vector<float>& level) {
+  const std::vector<float> crowding = levels(steps, trial, Marks(steps.size(), 1));
+  for (Index step = 0; step < steps.size(); ++step) {
+    if (crowding[step] > 1 || level[step] > 1)
+      mark(marks, step - kWindow / 2, step + kWindow / 2 + 1);
+  }
+  return marks;
 }
 
 /// How far the steps that `wide` adds pull the slopes, over how far they would by chance.
@@ -67,87 +79,75 @@ double explained_share(const Trial& trial, const Marks& wide, const Marks& expla
   return squares[1] / (squares[0] + squares[1]);
 }
 
-struct Growth {
-  double ratio = 1;     ///< Of the noise variance, as a geometric mean over the states.
-  bool stairs = false;  ///< Whether the added steps are a state's staircase.
+/// What the steps within a reach do to the noise. Growth is a geometric mean over the states.
+struct Widening {
+  Marks kept;
+  Law law;
+  double growth = 1;
+  /// Whether a state's added jumps cancel over time, and were all of its noise that did not last.
+  /// For that state, only the lasting part counts as growth.
+  bool stairs = false;
+  bool cancels =
+      false;  ///< Whether they at least double some state's noise, and cancel wherever so.
 };
 
-/// A coarse reading whose grid is hidden, as after filtering, has a smooth residual and jumps that
-/// pay it back. Together they add up to little, and that lasting part is what counts for its state.
-Growth noise_growth(const Law& narrow, const Vector& narrow_lasting, const Law& wide,
-                    const Vector& wide_lasting) {
-  Growth growth;
-  for (Index state = 0; state < narrow_lasting.size(); ++state) {
-    const bool stairs = narrow_lasting[state] > 2 * narrow.variance[state] &&
-                        wide_lasting[state] < 0.7 * wide.variance[state];
-    const double factor = stairs ? wide_lasting[state] / narrow_lasting[state]
-                                 : wide.variance[state] / narrow.variance[state];
-    growth.ratio *= std::pow(factor, ratio(1, narrow_lasting.size()));
-    growth.stairs = growth.stairs || stairs;
+Widening widen(const StepSet& steps, const Trial& trial, Marks kept) {
+  Widening wide{.kept = std::move(kept), .law = {}};
+  wide.law = learn(steps, wide.kept, trial.law.coef);
+  const Vector before = lasting_variance(steps, trial.law, trial.kept);
+  const Vector after = lasting_variance(steps, wide.law, wide.kept);
+  Index doubled = 0;
+  Index cancelled = 0;
+  for (Index state = 0; state < before.size(); ++state) {
+    const double plain = wide.law.variance[state] / trial.law.variance[state];
+    const bool cancels = !is_exact(steps.setting(), trial.law, state) &&
+                         after[state] < 0.7 * wide.law.variance[state];
+    const bool stairs = cancels && before[state] > 2 * trial.law.variance[state];
+    wide.growth *= std::pow(stairs ? after[state] / before[state] : plain, ratio(1, before.size()));
+    wide.stairs = wide.stairs || stairs;
+    doubled += plain >= 2 ? 1 : 0;
+    cancelled += plain >= 2 && cancels ? 1 : 0;
   }
-  return growth;
-}
-
-/// The distances, doubling from the cut, at which the failing steps have all but run out.
-std::vector<double> gaps_in_tail(const StepSet& steps, const Trial& trial) {
-  constexpr int kShells = 12;
-  std::array<Index, kShells> counts{};
-  for (Index step = 0; step < steps.size(); ++step) {
-    if (!trial.fails(step) || steps.prior[step] != Prior::kOpen) continue;
-    const int shell = std::ilogb(trial.distance[step] / trial.cut);
-    if (shell < kShells) ++counts[shell];
-  }
-  std::vector<double> gaps;
-  Index inside = 0;
-  Index inside_last = 1;
-  for (int shell = 1; shell < kShells; ++shell) {
-    inside += counts[shell - 1];
-    if (inside <= inside_last || 10 * counts[shell] > inside) continue;
-    gaps.push_back(std::ldexp(trial.cut, shell));
-    inside_last = inside;
-  }
-  return gaps;
+  wide.cancels = doubled > 0 && cancelled == doubled;
+  return wide;
 }
 
 }  // namespace
 
-Marks with_tail(const StepSet& steps, const Trial& trial, const std::vector<float>& level,
-                double reach) {
-  Marks wide = trial.kept;
-  Index tainted = 0;  // Up to here, the regressors hold a row that was reached by a wild jump.
-  for (Index step = 0; step < steps.size(); ++step) {
-    if (trial.distance[step] > reach) {
-      tainted = step + 1 + steps.setting().lags;
-    } else if (step >= tainted && trial.size[step] <= reach && steps.prior[step] == Prior::kOpen &&
-               level[step] <= 1) {
-      wide[step] = 1;
+std::optional<Reach> own_tail(const StepSet& steps, const Trial& trial,
+                              const std::vector<float>& level) {
+  const Matrix residual = residuals(steps, trial.law.coef, {0, steps.size()});
+  const Marks misread = bad_readings(steps, trial, residual);
+  const auto is_coherent = [&](const Widening& wide) {
+    return wide.stairs || coherence(steps, trial, wide.kept, wide.law, residual) > kCoherent;
+  };
+  // A model of few steps is soon outside the range that it knows, and fails for stretches on end.
+  const bool few = count(trial.kept) < 12 * steps.shape().regressors;
+  std::optional<Reach> found;
+  Index most = count(trial.kept);
+  for (const Reach& gap : gaps_in_tail(steps, trial)) {
+    const Widening wide = widen(steps, trial, with_tail(steps, trial, level, gap));
+    if (wide.growth > kMildGrowth) break;
+    if (count(wide.kept) <= most || !is_coherent(wide)) continue;
+    // What has another cause may be neither most of the gain nor as large as the noise.
+    const double explained =
+        explained_share(trial, wide.kept, with_lasting_faults(misread, steps, trial, level));
+    if (few || (explained < kMostExplained && explained * (wide.growth - 1) < 1)) {
+      found = gap;
+      most = count(wide.kept);
     }
   }
-  return wide;
-}
-
-double own_tail_reach(const StepSet& steps, const Trial& trial, const std::vector<float>& level) {
-  constexpr double kMildRatio = 5;
-  constexpr double kCoherent = 2;
-  const std::vector<double> gaps = gaps_in_tail(steps, trial);
-  if (gaps.empty()) return 0;
-  const Matrix residual = residuals(steps, trial.law.coef, {0, steps.size()});
-  // A model of few steps is soon outside the range that it knows, and fails for stretches on end.
-  const bool few = count(trial.kept) < 15 * steps.shape().regressors;
-  const Vector lasting = lasting_variance(steps, trial.law, trial.kept);
-  Marks explained;
-  double reach = 0;
-  for (const double gap : gaps) {
-    const Marks wide = with_tail(steps, trial, level, gap);
-    if (wide == trial.kept) continue;
-    const Law law = learn(steps, wide, trial.law.coef);
-    const Growth growth = noise_growth(trial.law, lasting, law, lasting_variance(steps, law, wide));
-    if (growth.ratio > kMildRatio) break;
-    if (!growth.stairs && !(coherence(steps, trial, wide, law, residual) > kCoherent)) continue;
-    if (explained.empty()) explained = with_other_cause(steps, trial, level, residual);
-    if (few || explained_share(trial, wide, explained) < 0.75) reach = gap;
+  if (const std::optional<Reach> near = short_of_pushes(steps, trial, residual)) {
+    const Widening wide = widen(steps, trial, with_tail(steps, trial, level, *near));
+    const bool mild = wide.growth <= kMildGrowth;
+    if (count(wide.kept) > most &&
+        ((mild && is_coherent(wide)) ||
+         (wide.cancels && wide.growth <= kMildGrowth * kMildGrowth)) &&
+        explained_share(trial, wide.kept, misread) < kMostExplained) {
+      found = near;
+    }
   }
-  return reach;
+  return found;
 }
 
 }  // namespace robsid::robust

@@ -23,7 +23,8 @@ Problem::Problem(const Dataset& log, const Structure& structure, std::vector<Ran
       source(dataset, structure, rows),
       sample(search_sample(source.shape())),
       setting{.form = standard_form(dataset, structure, columns, source, sample, context),
-              .lags = structure.lags},
+              .lags = structure.lags,
+              .inputs = std::ssize(dataset.inputs)},
       steps(source, rows, setting, context) {
   if (known.size() > 0) setting.known = KnownEntries(known, setting.form, structure.offset);
   // A model from another method is only as exact as its solver's tolerance.

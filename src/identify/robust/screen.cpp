@@ -41,7 +41,8 @@ Screening screen(Problem& problem) {
   const std::optional<Trial> calm = without_episodes(sample, best);
   const Trial& settled = calm ? *calm : best;
   std::vector<float> level = levels(sample, settled, best.kept);
-  const double reach = problem.setting.known.all() ? 0 : own_tail_reach(sample, settled, level);
+  const std::optional<Reach> reach =
+      problem.setting.known.all() ? std::nullopt : own_tail(sample, settled, level);
 
   const bool whole = sample.size() == problem.steps.size();
   const StepSet& steps = whole ? sample : problem.steps;
@@ -60,10 +61,10 @@ Screening screen(Problem& problem) {
     retry(steps, trial, calm_steps(steps, level, trial.kept));
   }
   const Index narrow = count(trial.kept);
-  if (reach > 0) retry(steps, trial, with_tail(steps, trial, level, reach));
+  if (reach) retry(steps, trial, with_tail(steps, trial, level, *reach));
   std::vector<float> scores = step_scores(steps, trial, std::move(level));
-  const Index own_tail = count(trial.kept) - narrow;
-  return {std::move(trial.law), std::move(trial.kept), std::move(scores), own_tail,
+  const Index added = count(trial.kept) - narrow;
+  return {std::move(trial.law), std::move(trial.kept), std::move(scores), added,
           std::move(stuck),     std::move(lasting)};
 }
 

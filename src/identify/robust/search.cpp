@@ -6,6 +6,7 @@
 
 #include "identify/robust/admission.hpp"
 #include "identify/robust/quantile.hpp"
+#include "identify/robust/regime.hpp"
 #include "identify/robust/starts.hpp"
 
 namespace robsid::robust {
@@ -34,6 +35,13 @@ double cost(const StepSet& steps, const Trial& trial, double most_lost) {
   const Vector noise = lasting_variance(steps, trial.law, trial.kept).cwiseMax(trial.law.variance);
   if (ratio(lost, open) > most_lost) return std::numeric_limits<double>::infinity();
   return noise.array().log().mean() + loss_penalty(ratio(lost, open));
+}
+
+/// A tie goes to the earlier start, whatever rounding says.
+Index cheapest(const Vector& costs) {
+  Index best = 0;
+  for (Index k = 1; k < costs.size(); ++k) best = costs[k] < costs[best] - 1e-6 ? k : best;
+  return best;
 }
 
 struct Start {
@@ -80,9 +88,18 @@ Trial search(const StepSet& steps) {
     found[k] = grow(steps, std::move(*first), admit);
     costs[k] = cost(steps, *found[k], starts[k].most_lost);
   });
-  // A tie goes to the earlier start, whatever rounding says.
-  Index best = 0;
-  for (Index k = 1; k < costs.size(); ++k) best = costs[k] < costs[best] - 1e-6 ? k : best;
+  Index best = cheapest(costs);
+  // The choice passes on from a trial that is only the quiet part of another.
+  const auto contains_best = [&](const std::optional<Trial>& other) {
+    return other && count(other->kept) > count(found[best]->kept) &&
+           is_quiet_regime(steps, *found[best], *other);
+  };
+  while (std::ranges::any_of(found, contains_best)) {
+    costs[best] = std::numeric_limits<double>::infinity();
+    const Index next = cheapest(costs);
+    if (std::isinf(costs[next])) break;
+    best = next;
+  }
   return std::move(*found[best]);
 }
 

@@ -21,6 +21,7 @@ enum class Prior : std::uint8_t { kOpen, kWithheld, kTrusted };
 struct Setting {
   StandardForm form;
   Index lags = 1;
+  Index inputs = 0;
   Vector floor{};      ///< The least noise variance of each state.
   Vector precision{};  ///< The relative rounding error of each state.
   Vector rounding{};   ///< The variance of that error at a usual value.

@@ -30,8 +30,9 @@ class JudgePass final : public Pass {
     const Law& law = trial_.law;
     const auto [steps, p, n] = reader.shape();
     Panel panel(4 + n + std::max(p, n));
-    const Lines lines{panel.line(0), panel.line(1), panel.line(2), panel.line(3), panel.line(4)};
-    double* work = panel.line(4 + n);
+    const Lines lines{panel.line(0), panel.line(1), panel.line(2),
+                      panel.line(3), panel.line(4), panel.line(4 + n)};
+    double* work = lines.whitened;
     for (Index index = blocks.begin; index < blocks.end; ++index) {
       const Block block = reader.read(index);
       kernel.residual(lines.residual, block.y, law.coef.data(), n, block.z, p, block.width);
@@ -54,6 +55,7 @@ class JudgePass final : public Pass {
     double* leverage;
     double* squares;  // of the regressors
     double* residual;
+    double* whitened;  // the regressors in the end, and room for other products before
   };
 
   static float narrow(double value) { return static_cast<float>(value < 1e30 ? value : 1e30); }
@@ -88,13 +90,23 @@ class JudgePass final : public Pass {
     return true;
   }
 
+  /// Whether a step's leverage comes from a direction that no kept step excites. Even a law without
+  /// noise knows nothing of it.
+  [[nodiscard]] bool is_unseen(const Lines& lines, Index t) const {
+    const Law& law = trial_.law;
+    if (lines.leverage[t] * law.ridge < 1e-6) return false;
+    Eigen::RowVectorXd pull = Eigen::RowVectorXd::Zero(law.root.cols());
+    for (Index j = 0; j < pull.size(); ++j)
+      pull += lines.whitened[j * kBlock + t] * law.root.row(j);
+    return 2 * law.ridge * pull.squaredNorm() > lines.leverage[t];
+  }
+
   void count_tail(const Block& block, const Lines& lines, std::vector<double>& bins) const {
     const auto limit = static_cast<float>(trial_.law.limit);
     for (Index t = 0; t < block.count; ++t) {
       const Index step = block.first + t;
       if (trial_.distance[step] <= limit) continue;
-      // Even a law without noise knows nothing of a direction that it has never seen.
-      if (lines.leverage[t] > trial_.law.blind * lines.squares[t]) {
+      if (is_unseen(lines, t)) {
         trial_.distance[step] = 0;
       } else if (is_rounding(block, lines, t)) {
         trial_.distance[step] = trial_.size[step] = 0;

@@ -1,0 +1,52 @@
+#include "identify/robust/regime.hpp"
+
+#include "core/linalg.hpp"
+#include "identify/robust/admission.hpp"
+#include "identify/robust/quantile.hpp"
+
+namespace robsid::robust {
+namespace {
+
+/// The share of the variance of `marks` over the `among` steps that the inputs explain.
+double explained_by_inputs(const StepSet& steps, const Marks& marks, const Marks& among) {
+  const Setting& setting = steps.setting();
+  const auto [size, p, n] = steps.shape();
+  Matrix regressors(count(among), p);
+  Matrix marked(regressors.rows(), 1);
+  for (Index step = 0, row = 0; step < size; ++step) {
+    if (!among[step]) continue;
+    for (Index j = 0; j < p; ++j) regressors(row, j) = steps.table().at(step, j);
+    marked(row++, 0) = marks[step];
+  }
+  Matrix inputs = times_transposed(
+      regressors, setting.form.unbasis.middleRows(n * setting.lags, setting.inputs));
+  inputs.rowwise() -= Eigen::RowVectorXd(inputs.colwise().mean());
+  marked.array() -= marked.mean();
+  Matrix gram = transposed_times(inputs, inputs);
+  gram.diagonal().array() += 1e-9 * static_cast<double>(size);
+  const double explained = times(whitener(gram), transposed_times(inputs, marked)).squaredNorm();
+  return explained / marked.squaredNorm() - ratio(setting.inputs, marked.rows());
+}
+
+}  // namespace
+
+bool is_quiet_regime(const StepSet& steps, const Trial& narrow, const Trial& wide) {
+  constexpr double kNoisier = 4;
+  const Setting& setting = steps.setting();
+  const Vector growth = wide.law.variance.cwiseQuotient(narrow.law.variance);
+  Index state = 0;
+  if (setting.inputs == 0 || growth.maxCoeff(&state) < kNoisier ||
+      2 * (growth.array() > kNoisier).count() > growth.size() ||
+      is_exact(setting, narrow.law, state)) {
+    return false;
+  }
+  Marks added = wide.kept;
+  for (Index step = 0; step < steps.size(); ++step) added[step] &= !narrow.kept[step];
+  if (too_few(steps, added) || explained_by_inputs(steps, added, wide.kept) < 0.2) return false;
+  // A lasting push or a biased sensor leaves the noise as it was, around another model.
+  const Trial own = try_steps(steps, added, wide.law.coef);
+  for (Index step = 0; step < steps.size(); ++step) added[step] &= !own.fails(step);
+  return learn(steps, added, own.law.coef).variance[state] > kNoisier * narrow.law.variance[state];
+}
+
+}  // namespace robsid::robust

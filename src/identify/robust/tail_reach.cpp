@@ -1,0 +1,78 @@
+#include "identify/robust/tail_reach.hpp"
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "identify/robust/admission.hpp"
+
+namespace robsid::robust {
+
+std::vector<Reach> gaps_in_tail(const StepSet& steps, const Trial& trial) {
+  constexpr int kShells = 12;
+  std::array<Index, kShells> counts{};
+  for (Index step = 0; step < steps.size(); ++step) {
+    if (!trial.fails(step) || steps.prior[step] != Prior::kOpen) continue;
+    const int shell = std::ilogb(trial.distance[step] / trial.cut);
+    if (shell < kShells) ++counts[shell];
+  }
+  std::vector<Reach> gaps;
+  Index inside = 0;
+  Index inside_last = 1;
+  for (int shell = 1; shell < kShells; ++shell) {
+    inside += counts[shell - 1];
+    if (inside <= inside_last || 10 * counts[shell] > inside) continue;
+    gaps.push_back({trial.law.whiten, std::ldexp(trial.cut, shell)});
+    inside_last = inside;
+  }
+  return gaps;
+}
+
+std::optional<Reach> short_of_pushes(const StepSet& steps, const Trial& trial,
+                                     const Matrix& residual) {
+  const Index n = residual.rows();
+  // Sums that are weighted by the squares, so that small residuals hardly count.
+  Eigen::ArrayXd squares = Eigen::ArrayXd::Zero(n);
+  Eigen::ArrayXd sides = squares;
+  Eigen::ArrayXd sizes = squares;
+  Index failures = 0;
+  Index runs = 0;
+  for (Index step = 0; step < steps.size(); ++step) {
+    if (!trial.fails(step) || steps.prior[step] != Prior::kOpen) continue;
+    ++failures;
+    runs += step == 0 || !trial.fails(step - 1) ? 1 : 0;
+    for (Index state = 0; state < n; ++state) {
+      const double value = residual(state, step);
+      squares[state] += value * value;
+      sides[state] += value * std::abs(value);
+      sizes[state] += value * value * std::abs(value);
+    }
+  }
+  const Eigen::ArrayXd variance = trial.law.variance;
+  const bool one_sided = (sides.abs() / variance).sum() > 0.8 * (squares / variance).sum();
+  if (!one_sided || runs < 10 || failures > 4 * runs || squares.minCoeff() == 0) return {};
+  constexpr double kFarSmaller = 0.4;
+  return Reach{Vector(squares / sizes).asDiagonal(),
+               static_cast<double>(n) * kFarSmaller * kFarSmaller};
+}
+
+Marks with_tail(const StepSet& steps, const Trial& trial, const std::vector<float>& level,
+                const Reach& reach) {
+  Law measure = trial.law;
+  measure.whiten = reach.whiten;
+  measure.limit = reach.limit;
+  const std::vector<float> size = judge(steps, std::move(measure), trial.kept).size;
+  const Marks burst = in_bursts(steps, trial);
+  Marks wide = trial.kept;
+  Index tainted = 0;  // Up to here, the regressors hold a row that was reached by a larger jump.
+  for (Index step = 0; step < steps.size(); ++step) {
+    if (size[step] > reach.limit) {
+      tainted = step + 1 + steps.setting().lags;
+    } else if (step >= tainted || (trial.leverage[step] < 0.25 && !burst[step])) {
+      wide[step] |= steps.prior[step] == Prior::kOpen && level[step] <= 1;
+    }
+  }
+  return wide;
+}
+
+}  // namespace robsid::robust
