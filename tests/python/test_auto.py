@@ -132,7 +132,7 @@ def test_a_hidden_staircase_is_not_taken_for_more_pushes():
     pushes = hit[:, None] * (1.5 + 0.4 * rng.standard_normal((1500, 2)))
     pushed = np.c_[lfilter([1], [1, -0.99], pushes[:, 0]), lfilter([1], [1, -0.995], pushes[:, 1])]
     coarse = np.round((levels + 0.03 * rng.standard_normal((1500, 2))) / 0.32) * 0.32
-    fit = robsid.fit(coarse + pushed, u=u, lags=2)
+    fit = robsid.fit(coarse + pushed + 0.02 * rng.standard_normal((1500, 2)), u=u, lags=2)
     assert np.mean(fit.flagged != hit) < 0.02
 
 

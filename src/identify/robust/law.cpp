@@ -12,7 +12,7 @@ namespace {
 void set_noise(Law& law, const Matrix& squares, double count, Index fitted, const Vector& floor) {
   const auto n = static_cast<double>(squares.rows());
   const double freedom = std::max(count - static_cast<double>(fitted), 1.0);
-  law.variance = squares.diagonal().cwiseMax(0) / freedom + floor;
+  law.variance = (squares.diagonal() / freedom).cwiseMax(floor);
   // Too few steps cannot show correlations, and duplicated channels need a little of this too.
   Matrix noise = std::min(freedom / (3 * n), 1 - 1e-10) / freedom * squares;
   noise.diagonal() = law.variance;
@@ -77,6 +77,7 @@ Law learn(const StepSet& steps, const Marks& kept, const Matrix& coef) {
     if (round < kMostRounds && margin.minCoeff() < 0) continue;
     law.root = std::move(correction.root);
     law.ridge = correction.ridge;
+    law.squares = left.diagonal().cwiseMax(0);
     set_noise(law, left, sums.weight, p, floor);
     return law;
   }

@@ -11,11 +11,12 @@ inline constexpr double kLimitChance = 1e-3;
 /// Least squares on some steps, with the noise that it leaves. All is in standard form.
 struct Law {
   Matrix coef;
-  Matrix root{};    ///< A step's leverage is |root q|^2. Lower triangular.
-  Matrix whiten{};  ///< A step's size is |whiten r|^2. Lower triangular.
-  Vector variance{};
-  double ridge = 0;  ///< What was added to the diagonal of the sum of q q'.
-  double limit = 0;  ///< Hotelling's bound on a step's distance.
+  Matrix root{};      ///< A step's leverage is |root q|^2. Lower triangular.
+  Matrix whiten{};    ///< A step's size is |whiten r|^2. Lower triangular.
+  Vector squares{};   ///< What is left of each state over the kept steps.
+  Vector variance{};  ///< At least the setting's floor.
+  double ridge = 0;   ///< What was added to the diagonal of the sum of q q'.
+  double limit = 0;   ///< Hotelling's bound on a step's distance.
 };
 
 /// Whether a state's residuals are mere rounding errors.

@@ -8,9 +8,8 @@
 namespace robsid::robust {
 namespace {
 
-/// Ascending.
-std::vector<double> recurring_levels(std::span<const double> values, std::span<const Range> rows,
-                                     const std::vector<Hold>& holds) {
+std::vector<double> sorted_readings(std::span<const double> values, std::span<const Range> rows,
+                                    const std::vector<Hold>& holds) {
   std::vector<double> sorted;
   for (const Range& stretch : rows) {
     for (const double value : values.subspan(stretch.begin, stretch.size())) {
@@ -18,8 +17,13 @@ std::vector<double> recurring_levels(std::span<const double> values, std::span<c
     }
   }
   std::ranges::sort(sorted);
+  return sorted;
+}
+
+/// Ascending, and without the `outer` readings at each end.
+std::vector<double> recurring_levels(const std::vector<double>& sorted, std::size_t outer) {
   std::vector<double> levels;
-  for (std::size_t k = 1; k < sorted.size(); ++k) {
+  for (std::size_t k = 1 + outer; k + outer < sorted.size(); ++k) {
     const bool is_new = levels.empty() || levels.back() != sorted[k];
     if (is_new && sorted[k] == sorted[k - 1]) levels.push_back(sorted[k]);
   }
@@ -28,6 +32,7 @@ std::vector<double> recurring_levels(std::span<const double> values, std::span<c
 
 /// The gap between levels such that half of their range lies in gaps at least as wide.
 double typical_gap(const std::vector<double>& levels) {
+  if (levels.empty()) return 0;
   std::vector<double> gaps;
   for (std::size_t k = 1; k < levels.size(); ++k) gaps.push_back(levels[k] - levels[k - 1]);
   std::ranges::sort(gaps);
@@ -42,7 +47,8 @@ double typical_gap(const std::vector<double>& levels) {
 
 double usual_quantum(std::span<const double> values, const std::vector<Hold>& holds) {
   const std::vector<Range> rows = spread_steps(std::ssize(values), 2'000, 100);
-  const std::vector<double> levels = recurring_levels(values, rows, holds);
+  const std::vector<double> sorted = sorted_readings(values, rows, holds);
+  const std::vector<double> levels = recurring_levels(sorted, 0);
   std::vector<double> moves;
   for (const Range& stretch : rows) {
     for (Index row = stretch.begin + 1; row < stretch.end; ++row) {
@@ -55,8 +61,9 @@ double usual_quantum(std::span<const double> values, const std::vector<Hold>& ho
   }
   if (moves.size() < 3) return 0;
   // A filtered reading jitters around each level, and those moves never carry it to the next.
-  const double jitter = typical_gap(levels) / 10;
-  if (quantile(moves, 0.9) > jitter)
+  // Wild readings recur by chance and leave wide gaps too, but only at the ends.
+  const double jitter = typical_gap(recurring_levels(sorted, sorted.size() / 20)) / 10;
+  if (quantile(moves, 0.75) > jitter)
     std::erase_if(moves, [&](double move) { return move <= jitter; });
   // A low quantile, since attacks are moves too.
   return quantile(moves, 0.25);

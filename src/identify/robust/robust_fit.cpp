@@ -42,10 +42,9 @@ void report(const Problem& problem, const Screening& screening, const HealthySam
 
 /// The sum of the kept steps' squared residuals, in the log's own units.
 double squares_left(const Problem& problem, const Screening& screening) {
-  const Law& law = screening.law;
-  const Vector scale = problem.setting.form.frame.scale.tail(law.coef.rows());
-  const auto freedom = static_cast<double>(count(screening.kept) - law.coef.cols());
-  return freedom * (law.variance - problem.setting.floor).cwiseQuotient(scale.cwiseAbs2()).sum();
+  const Vector& squares = screening.law.squares;
+  return squares.cwiseQuotient(problem.setting.form.frame.scale.tail(squares.size()).cwiseAbs2())
+      .sum();
 }
 
 /// A model that was refitted with instruments comes without findings, as its residuals are others.
