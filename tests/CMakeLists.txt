@@ -10,6 +10,7 @@ target_link_libraries(robsid_tests PRIVATE robsid ${robsid_fmt} nlohmann_json::n
 target_compile_options(robsid_tests PRIVATE -O0)
 add_test(NAME unit COMMAND robsid_tests)
 
-# The tests build this example against the installed library; here it is only listed for the linter.
-add_executable(example EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/cpp/identify.cpp)
-target_link_libraries(example PRIVATE robsid::robsid)
+# The example and the fuzzers are built elsewhere, and listed here only for the linter.
+file(GLOB others ${PROJECT_SOURCE_DIR}/examples/cpp/*.cpp fuzz/*.cpp)
+add_library(robsid_linted OBJECT EXCLUDE_FROM_ALL ${others})
+target_link_libraries(robsid_linted PRIVATE robsid)

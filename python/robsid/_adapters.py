@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._arrays import as_table
+from ._arrays import Floats, as_table
 from ._dataset import Dataset
 from ._errors import InputError
 from ._frames import (
@@ -38,6 +38,10 @@ def as_dataset(
     model: _core.Model | None = None,
 ) -> Dataset:
     """Copy a log into a dataset. With `model`, named columns are matched to the model's."""
+    unnamed = states is inputs is time is run is ignore is None and model is None
+    if unnamed and _is_plain(x) and _is_plain(u):
+        # The tests below would add a tenth to the time of a small fit.
+        return Dataset(_core.make_dataset([_arrays(x, u)], [], [], dt, threads), False)
     roles = {"states": states, "inputs": inputs, "time": time, "run": run, "ignore": ignore}
     if isinstance(x, Dataset):
         _refuse("a Dataset has its roles", u=u, dt=dt, **roles)
@@ -56,7 +60,7 @@ def as_dataset(
     pairs = list(zip(runs, _for_each_run(u, "u", runs, listed), strict=True))
     if time is None and not any(map(is_frame, pairs[0])):
         _refuse("an array has no named columns", run=run, ignore=ignore)
-        arrays = [(as_table(x, "x"), None if u is None else as_table(u, "u")) for x, u in pairs]
+        arrays = [_arrays(*pair) for pair in pairs]
         if model is not None and not any(names) and arrays[0][0].shape[1] == len(model.states):
             names = model.states, [] if u is None else model.inputs
         return Dataset(_core.make_dataset(arrays, *names, dt, threads), listed)
@@ -78,6 +82,17 @@ def _names_a_column(time: Any) -> bool:
     if isinstance(time, list | tuple):
         return len(time) <= 2 and all(isinstance(name, str) for name in time)
     return time is None or isinstance(time, str | int)
+
+
+def _is_plain(values: Any) -> bool:
+    """Tell whether `values` is nothing, or one run without named columns."""
+    return values is None or (
+        type(values) is np.ndarray and values.ndim < 3 and not values.dtype.names
+    )
+
+
+def _arrays(x: Any, u: Any) -> tuple[Floats, Floats | None]:
+    return as_table(x, "x"), None if u is None else as_table(u, "u")
 
 
 def _refuse(reason: str, **arguments: object) -> None:

@@ -84,7 +84,9 @@ def as_constraints(
     if given.trusted is not None:
         core.trusted = dataset._row_mask(given.trusted, "trusted")
     if given.max_norm is not None:
-        overall = not isinstance(given.max_norm, list | tuple) and np.ndim(given.max_norm) == 0
+        overall = (
+            not isinstance(given.max_norm, list | tuple) and np.asarray(given.max_norm).ndim == 0
+        )
         core.max_norm = np.array(
             _one_or_several(given.max_norm, "max_norm")
             if overall

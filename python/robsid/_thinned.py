@@ -28,7 +28,7 @@ class ThinnedDataset(Dataset):
         shape = (len(self._full._core.signals), *values.shape[1:])
         spread = np.full_like(values, False if values.dtype == bool else np.nan, shape=shape)
         spread[self._rows] = values
-        return self._full._per_run(read_only(spread))
+        return self._full._per_run(cast(Array, read_only(spread)))
 
     def _given_row(self, row: int) -> tuple[int, int]:
         return self._full._given_row(int(self._rows[row]))

@@ -244,7 +244,8 @@ def test_the_file_and_the_flags_state_what_the_arrays_do(tank, command, tmp_path
     }
     (tmp_path / "beliefs.json").write_text(json.dumps(beliefs))
     np.testing.assert_allclose(fitted(command, "--constraints", "beliefs.json"), wanted, atol=1e-6)
-    flags = "--known level~flow=0 --known *~offset=0 --max-norm 60 --exact 300 --channel level --noise 9"
+    flags = "--known level~flow=0 --known *~offset=0 --max-norm 60 --exact 300 "
+    flags += "--channel level --noise 9"
     np.testing.assert_allclose(fitted(command, *flags.split()), wanted, atol=1e-6)
 
 
