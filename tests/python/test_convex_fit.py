@@ -52,7 +52,7 @@ def test_least_squares_is_as_accurate_as_an_orthogonal_method_when_ill_condition
     mixing = np.array([[1, 1], [1, 1 + 1e-8]])
     fit = robsid.fit(x, u=u @ mixing.T, method="least-squares", offset=False)
     np.testing.assert_allclose(np.c_[fit.A, fit.B @ mixing], truth, atol=1e-6)
-    assert not fit.notices
+    assert [notice.kind for notice in fit.notices] == ["barely-excited"]  # and not dropped
 
 
 @pytest.mark.parametrize("method", METHODS)
