@@ -37,12 +37,15 @@ METHODS = {
     "Huber": huber,
     "RANSAC": ransac,
 }
-# Where the default is no better: name, fault, and how the plant differs from the usual.
-HARD = [
-    ("one state: inputs cut at random, 30%", "inputs cut at random, 30%", {"n": 1, "m": 1}),
-    ("40 rows: small pushes, 10%", "small pushes, 10%", {"rows": 40}),
-    ("noise as large as the small pushes, 10%", "small pushes, 10%", {"noise": 1}),
-]
+# Where the default is no better: the fault, and how the plant differs from the usual.
+HARD = {
+    "1 state: inputs cut at random, 30%": (FAULTS["inputs cut at random, 30%"], {"n": 1, "m": 1}),
+    "15 states: lasting push, 40%": (
+        lambda plant: plant.pushed(plant.stretch(0.4), 5 * plant.direction()),
+        {"n": 15, "rows": 800},
+    ),
+    "pushes no larger than the noise, 10%": (FAULTS["small pushes, 10%"], {"noise": 1}),
+}
 
 
 def print_errors(name, logs):
@@ -57,8 +60,9 @@ def print_errors(name, logs):
 def main():
     warnings.simplefilter("ignore")  # scikit-learn's, of iterations that ran out
     print_header("log", *METHODS)
-    for name, fault, plant in [(fault, fault, {}) for fault in FAULTS] + HARD:
-        print_errors(name, [FAULTS[fault](Plant(seed, **plant)) for seed in range(LOGS)])
+    usual = {name: (fault, {}) for name, fault in FAULTS.items()}
+    for name, (fault, plant) in (usual | HARD).items():
+        print_errors(name, [fault(Plant(seed, **plant)) for seed in range(LOGS)])
 
 
 if __name__ == "__main__":

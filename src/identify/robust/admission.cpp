@@ -26,10 +26,11 @@ Index unlikely_count(Index tries, double rate) {
 /// state. That shows where the next step passes although a bad reading would have failed it.
 Marks after_doubtful_jumps(const StepSet& steps, const Trial& trial) {
   const auto limit = static_cast<float>(trial.law.limit);
+  const float jump = std::max(2 * limit, static_cast<float>(trial.cut));
   Marks follows(steps.size());
   Index reach = 0;
   for (Index step = 1; step < steps.size(); ++step) {
-    const bool jumped = trial.size[step - 1] > 2 * limit;
+    const bool jumped = trial.size[step - 1] > jump;
     const bool shows = trial.echo[step - 1] > 4 * limit * (1 + trial.leverage[step]);
     const bool real = shows & (trial.distance[step] <= limit);
     reach = jumped & !real ? steps.setting().lags : reach - 1;

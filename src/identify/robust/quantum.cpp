@@ -38,7 +38,8 @@ double typical_gap(const std::vector<double>& levels) {
   std::ranges::sort(gaps);
   double left = (levels.back() - levels.front()) / 2;
   for (const double gap : gaps) {
-    if ((left -= gap) < 0) return gap;
+    left -= gap;
+    if (left < 0) return gap;
   }
   return 0;
 }
