@@ -11,6 +11,7 @@ Command fit_command();
 Command validate_command();
 Command predict_command();
 Command monitor_command();
+Command track_command();
 Command simulate_command();
 Command certify_command();
 Command plan_command();
@@ -18,8 +19,9 @@ Command reproduce_command();
 
 /// Every command, in the order of the help.
 inline std::vector<Command> all_commands() {
-  return {fit_command(),     certify_command(),  validate_command(), predict_command(),
-          monitor_command(), simulate_command(), plan_command(),     reproduce_command()};
+  return {fit_command(),      certify_command(), validate_command(),
+          predict_command(),  monitor_command(), track_command(),
+          simulate_command(), plan_command(),    reproduce_command()};
 }
 
 }  // namespace robsid::cli

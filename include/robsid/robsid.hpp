@@ -26,6 +26,7 @@
 #include "robsid/state_space.hpp"
 #include "robsid/summary.hpp"
 #include "robsid/thin.hpp"
+#include "robsid/tracker.hpp"
 #include "robsid/validate.hpp"
 #include "robsid/version.hpp"
 #include "robsid/watch.hpp"

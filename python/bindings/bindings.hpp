@@ -36,6 +36,7 @@ void bind_findings(nb::module_& module);
 void bind_score(nb::module_& module);
 void bind_fit(nb::module_& module);
 void bind_constraints(nb::module_& module);
+void bind_tracker(nb::module_& module);
 void bind_simulate(nb::module_& module);
 void bind_state_space(nb::module_& module);
 void bind_null_space(nb::module_& module);

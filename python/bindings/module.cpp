@@ -14,6 +14,7 @@ NB_MODULE(_core, module) {
   bind_constraints(module);
   bind_findings(module);
   bind_score(module);
+  bind_tracker(module);
   bind_simulate(module);
   bind_state_space(module);
   bind_null_space(module);

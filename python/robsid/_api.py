@@ -27,6 +27,7 @@ from ._regress import Regression, regress
 from ._reproduce import ErrorCurves, Reproduction, reproduce
 from ._simulate import Simulation, paper_system, simulate
 from ._state_space import StateSpace
+from ._tracker import Tracker
 from ._validation import Detection, PredictionFit, Validation
 
 __version__ = _core.version()
@@ -60,6 +61,7 @@ __all__ = [
     "StandardErrors",
     "StateSpace",
     "Theory",
+    "Tracker",
     "Validation",
     "__version__",
     "fit",

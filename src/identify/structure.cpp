@@ -45,8 +45,8 @@ Structure checked_structure(const Dataset& dataset, const FitOptions& options) {
           structure.delay.size(), inputs);
   for (const Index delay : structure.delay) {
     require(delay == 0 || inputs > 0, "delay is {}, but the log has no inputs to delay", delay);
-    require(delay >= 0 && delay <= dataset.signals.rows(),
-            "delay is {}, but must be from 0 to the log's {} rows", delay, dataset.signals.rows());
+    require(delay >= 0 && delay <= kMaxDelay, "delay is {}, but must be from 0 to {}", delay,
+            kMaxDelay);
   }
   structure.delay.resize(inputs, structure.delay.empty() ? 0 : options.delay[0]);
   require(regressor_count(dataset, structure) <= kMaxRegressors,

@@ -2,7 +2,7 @@
 
 #include "core/require.hpp"
 #include "core/words.hpp"
-#include "io/json.hpp"
+#include "io/json_file.hpp"
 #include "robsid/beliefs.hpp"
 #include "robsid/files.hpp"
 
@@ -92,21 +92,14 @@ Beliefs read_beliefs(const JsonField& file) {
   return beliefs;
 }
 
-Beliefs read_beliefs_text(std::string_view text, std::string_view source) {
-  try {
-    const Json document = parse_json(text);
-    return read_beliefs(JsonField(document));
-  } catch (const InputError& error) {
-    refuse("cannot read {} as constraints: {}", source, error.what());
-  }
-}
-
 }  // namespace
 
-Beliefs beliefs_from_json(std::string_view text) { return read_beliefs_text(text, "the text"); }
+Beliefs beliefs_from_json(std::string_view text) {
+  return read_json_text(text, "constraints", read_beliefs);
+}
 
 Beliefs load_beliefs(const std::filesystem::path& path) {
-  return read_beliefs_text(read_file(path), '"' + path.string() + '"');
+  return read_json_file(path, "constraints", read_beliefs);
 }
 
 }  // namespace robsid

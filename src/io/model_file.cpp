@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "core/require.hpp"
+#include "io/json_file.hpp"
 #include "io/model_json.hpp"
 #include "robsid/files.hpp"
 #include "robsid/limits.hpp"
@@ -90,14 +91,8 @@ Structure read_structure(const JsonField& file, Index inputs) {
   return structure;
 }
 
-Model read_model_text(std::string_view text, std::string_view source) {
-  try {
-    const Json document = parse_json(text);
-    const JsonField file(document);
-    return read_model(file.has("model") ? file["model"] : file);
-  } catch (const InputError& error) {
-    refuse("cannot read {} as a model: {}", source, error.what());
-  }
+Model read_model_or_fit(const JsonField& file) {
+  return read_model(file.has("model") ? file["model"] : file);
 }
 
 }  // namespace
@@ -145,14 +140,16 @@ std::string to_json(const Model& model) {
   return dump_json(model_json(model));
 }
 
-Model model_from_json(std::string_view text) { return read_model_text(text, "the text"); }
+Model model_from_json(std::string_view text) {
+  return read_json_text(text, "a model", read_model_or_fit);
+}
 
 void save(const Model& model, const std::filesystem::path& path) {
   write_file(path, to_json(model));
 }
 
 Model load_model(const std::filesystem::path& path) {
-  return read_model_text(read_file(path), '"' + path.string() + '"');
+  return read_json_file(path, "a model", read_model_or_fit);
 }
 
 }  // namespace robsid
