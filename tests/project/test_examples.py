@@ -33,7 +33,9 @@ def test_the_demo_runs(root, run, tmp_path):
     assert (tmp_path / "report.html").exists()
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "python.md"])
+@pytest.mark.parametrize(
+    "page", ["tutorial.md", "python.md", "solver.md", "constraints.md", "tracking.md"]
+)
 def test_the_code_of_a_page_runs(root, run, tmp_path, page):
     shutil.copytree(root / "examples", tmp_path / "examples")
     text = (root / "docs" / page).read_text()
