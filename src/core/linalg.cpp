@@ -42,6 +42,11 @@ Matrix times(const Matrix& a, const Matrix& b) { return a * b; }
 Matrix times_transposed(const Matrix& a, const Matrix& b) { return times(a, b.transpose()); }
 Matrix transposed_times(const Matrix& a, const Matrix& b) { return times(a.transpose(), b); }
 
+double inner(const Matrix& a, const Matrix& b) {
+  return Eigen::Map<const Eigen::VectorXd>(a.data(), a.size())
+      .dot(Eigen::Map<const Eigen::VectorXd>(b.data(), b.size()));
+}
+
 Matrix symmetric_from_lower(const double* lower, Index size) {
   Matrix full(size, size);
   for (Index i = 0; i < size; ++i) {

@@ -19,7 +19,7 @@ Matrix times_transposed(const Matrix& a, const Matrix& b);
 Matrix transposed_times(const Matrix& a, const Matrix& b);
 
 /// The sum of the products of matching entries.
-inline double inner(const Matrix& a, const Matrix& b) { return a.cwiseProduct(b).sum(); }
+double inner(const Matrix& a, const Matrix& b);
 
 /// The entries as one row, row after row, and back.
 inline Matrix flattened(const Matrix& matrix) {

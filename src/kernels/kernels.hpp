@@ -16,6 +16,9 @@ inline constexpr Size kBlock = 120;
 /// Kernels work on the first `width` steps of each line, a multiple of this.
 inline constexpr Size kWidthStep = 24;
 
+/// The fewest rows and columns of a small product.
+inline constexpr Size kLeastSmallSide = 5;
+
 /// Sums over the steps of a block, where omega = sqrt(|r|^2 + smoothing^2).
 struct NormSums {
   double norms = 0;     ///< |r|
@@ -52,6 +55,9 @@ struct Kernels {
                 Size width);
   /// sums += a b' where that is symmetric, at half the cost: only the lower triangle is right.
   void (*gram)(double* sums, const double* a, const double* b, Size lines, Size width);
+  /// out = a b for plain matrices, not panels: `rows` by `depth`, and `depth` by `cols`.
+  void (*small_product)(double* out, const double* a, const double* b, Size rows, Size depth,
+                        Size cols);
 
   /// out[t] = the sum over lines j of a_j[t] b_j[t].
   void (*dots)(double* out, const double* a, const double* b, Size lines, Size width);

@@ -7,7 +7,7 @@
 
 namespace robsid {
 
-/// A source seen in one frame. Where the frame is costly to apply and the steps are few, they are
+/// A source seen in one frame. Where the steps are few for what the frame costs to apply, they are
 /// packed once and kept. The source must outlive the view.
 class View {
  public:

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/linalg.hpp"
+#include "kernels/quick_product.hpp"
 
 namespace robsid {
 namespace {
@@ -18,7 +18,7 @@ void Anderson::set_preconditioner(Matrix inverse_curvature) {
 
 void Anderson::record_products(Index entry) {
   Entry& latest = history_[entry];
-  latest.step = times(latest.pull, preconditioner_);
+  latest.step = quick_times(latest.pull, preconditioner_);
   products_.resize(kAndersonMemory, kAndersonMemory);
   for (Index j = 0; j <= entry; ++j) products_(entry, j) = inner(latest.pull, history_[j].step);
   // Keeps the mixture bounded when the steps are dependent.
@@ -40,9 +40,17 @@ Matrix Anderson::advance(const Matrix& coef, const Matrix& pull) {
   Matrix shares = cholesky_solve(*factor, Matrix::Ones(1, size));
   shares /= shares.sum();
   Matrix move = Matrix::Zero(coef.rows(), coef.cols());
-  for (Index k = 0; k < size; ++k)
-    move += shares(0, k) * (history_[k].coef - coef + history_[k].step);
-  return coef + move;
+  double* moves = move.data();
+  for (Index k = 0; k < size; ++k) {
+    const double share = shares(0, k);
+    const double* earlier = history_[k].coef.data();
+    const double* step = history_[k].step.data();
+    const double* now = coef.data();
+#pragma omp simd
+    for (Index i = 0; i < coef.size(); ++i) moves[i] += share * (earlier[i] - now[i] + step[i]);
+  }
+  move += coef;
+  return move;
 }
 
 }  // namespace robsid

@@ -3,13 +3,14 @@
 #include <cmath>
 #include <utility>
 
-#include "core/linalg.hpp"
+#include "kernels/quick_product.hpp"
 
 namespace robsid {
 
 Problem::Problem(const Source& source, Conditioning conditioning, Context& context)
     : source_(&source),
       conditioning_(std::move(conditioning)),
+      transposed_whitener_(conditioning_.whitener.transpose()),
       view_(source, conditioning_.frame, context) {}
 
 Problem Problem::for_target(Index target, Context& context) const {
@@ -38,7 +39,7 @@ Matrix Problem::least_squares_step(const Matrix& cross) const {
 }
 
 double Problem::projected_norm(const Matrix& cross) const {
-  return times_transposed(cross, conditioning_.whitener).norm();
+  return quick_times(cross, transposed_whitener_).norm();
 }
 
 double Problem::rounding(const Matrix& coef) const {

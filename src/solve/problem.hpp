@@ -35,6 +35,7 @@ class Problem {
  private:
   const Source* source_;
   Conditioning conditioning_;
+  Matrix transposed_whitener_;
   View view_;
 };
 

@@ -56,6 +56,22 @@ TEST_P(KernelTest, TriangularProductMatchesTheFullOne) {
   EXPECT_EQ(full, lower);
 }
 
+TEST_P(KernelTest, SmallProductMatchesPlainLoopsWhereTilesOverlap) {
+  constexpr Size kDepth = 3;
+  for (const Size rows : {5, 6, 11}) {
+    const Size cols = 16 - rows;
+    const auto a = draw(rows * kDepth);
+    const auto b = draw(kDepth * cols);
+    std::vector<double> product(rows * cols);
+    GetParam()->small_product(product.data(), a.data(), b.data(), rows, kDepth, cols);
+    for (Size at = 0; at < rows * cols; ++at) {
+      double sum = 0;
+      for (Size k = 0; k < kDepth; ++k) sum += a[at / cols * kDepth + k] * b[k * cols + at % cols];
+      ASSERT_NEAR(product[at], sum, 1e-15);
+    }
+  }
+}
+
 TEST_P(KernelTest, CrossAndGramMatchPlainLoops) {
   constexpr Size kWidth = 2 * kWidthStep;
   for (const Size lines : {1, 2, 3, 4, 5, 6, 7, 9, 13, 200}) {

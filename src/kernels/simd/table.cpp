@@ -2,6 +2,7 @@
 
 #include "kernels/simd/cross.hpp"
 #include "kernels/simd/products.hpp"
+#include "kernels/simd/small_product.hpp"
 #include "kernels/simd/stepwise.hpp"
 
 #define ROBSID_QUOTE(name) #name
@@ -17,6 +18,7 @@ const Kernels kKernels{
     .residual = residual,
     .cross = cross,
     .gram = gram,
+    .small_product = small_product,
     .dots = dots,
     .scale = scale_steps<false>,
     .add_scaled = scale_steps<true>,
