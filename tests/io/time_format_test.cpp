@@ -1,10 +1,11 @@
-#include "io/time/time_format.hpp"
+#include "core/time_format.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <random>
 
+#include "io/time/time_guess.hpp"
 #include "robsid/errors.hpp"
 
 namespace robsid::io {

@@ -1,6 +1,8 @@
 """Data flows one way through the code, and the interfaces use the public API only."""
 
+import json
 import re
+from pathlib import Path
 
 LAYERS = ["core", "kernels", "solve", "simulate", "evaluate", "identify", "certify", "io", "report"]
 
@@ -19,6 +21,28 @@ def test_a_layer_includes_only_the_layers_before_it(root):
         for folder in folders
         for path, name in includes(folder)
         if name.split("/")[0] in ["..", *LAYERS[LAYERS.index(folder.name) + 1 :]]
+    ]
+    assert not wrong
+
+
+def test_a_layer_calls_only_the_layers_before_it(root, build, run):
+    """A public header declares functions of any layer, so only the objects show who calls whom."""
+    defined, called = {}, set()
+    for unit in json.loads((build / "compile_commands.json").read_text()):
+        if not (output := re.search(r" -o (\S+/robsid\.dir/\S+)", unit["command"])):
+            continue
+        source = Path(unit["file"])
+        if source.parent.name == "Unity":
+            source = Path(re.search(r'#include "(.+)"', source.read_text())[1])
+        layer = source.resolve().relative_to(root / "src").parts[0]
+        symbols = run("nm", "-C", build / output[1])
+        defined |= dict.fromkeys(re.findall(r"^\w+ [TDBR] (.+)", symbols, re.MULTILINE), layer)
+        called |= {(layer, name) for name in re.findall(r"^ + U (.+)", symbols, re.MULTILINE)}
+    assert set(defined.values()) == set(LAYERS)
+    wrong = [
+        f"{layer} calls {name} of {defined[name]}"
+        for layer, name in sorted(called)
+        if LAYERS.index(defined.get(name, layer)) > LAYERS.index(layer)
     ]
     assert not wrong
 

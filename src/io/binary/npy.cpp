@@ -3,9 +3,9 @@
 #include <charconv>
 #include <vector>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
 #include "io/binary/scalar_type.hpp"
-#include "io/characters.hpp"
 #include "io/encoding.hpp"
 #include "io/text/cells.hpp"
 

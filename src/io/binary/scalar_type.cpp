@@ -7,8 +7,8 @@
 #include <cstring>
 #include <limits>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
-#include "io/characters.hpp"
 #include "io/encoding.hpp"
 #include "io/text/cells.hpp"
 

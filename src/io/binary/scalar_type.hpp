@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/time/time_format.hpp"
+#include "core/time_format.hpp"
 #include "robsid/types.hpp"
 
 namespace robsid::io {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <utility>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
 #include "io/binary/scalar_type.hpp"
-#include "io/characters.hpp"
 #include "io/log/log_source.hpp"
 #include "robsid/limits.hpp"
 

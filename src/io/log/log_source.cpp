@@ -7,9 +7,9 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
 #include "io/binary/npy.hpp"
-#include "io/characters.hpp"
 #include "io/encoding.hpp"
 
 namespace robsid::io {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/characters.hpp"
+#include "core/characters.hpp"
 
 namespace robsid::io {
 namespace {

@@ -4,8 +4,9 @@
 #include <array>
 #include <unordered_map>
 
-#include "io/characters.hpp"
-#include "io/time/time_format.hpp"
+#include "core/characters.hpp"
+#include "core/time_format.hpp"
+#include "io/time/time_guess.hpp"
 
 namespace robsid::io {
 namespace {

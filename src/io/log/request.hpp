@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/time_format.hpp"
 #include "io/log/profile.hpp"
-#include "io/time/time_format.hpp"
 
 namespace robsid::io {
 

@@ -6,9 +6,9 @@
 #include <charconv>
 #include <numeric>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
 #include "core/words.hpp"
-#include "io/characters.hpp"
 #include "io/encoding.hpp"
 
 namespace robsid::io {

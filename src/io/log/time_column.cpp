@@ -6,10 +6,11 @@
 #include <tuple>
 #include <utility>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
-#include "io/characters.hpp"
 #include "io/encoding.hpp"
 #include "io/log/names.hpp"
+#include "io/time/time_guess.hpp"
 
 namespace robsid::io {
 namespace {

@@ -79,8 +79,7 @@ void find_timing(Dataset& dataset, const LogOptions& options, const Clock& usual
   const Sampling sampling = measure_sampling(stamps, dataset.runs);
   require(sampling.backward_share < 0.3 || std::ssize(stamps) < kFewestRowsToJudge,
           "the rows are not in order of \"{}\": sort them, tell their runs apart with --run, or if "
-          "it is "
-          "not the time, name it in --ignore or --states",
+          "it is not the time, name it in --ignore or --states",
           clock.column);
   require_one_rate(dataset, stamps);
   clock.sample_time = sampling.step;

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "io/characters.hpp"
+#include "core/characters.hpp"
 
 #ifdef __SSE2__
 #include <emmintrin.h>

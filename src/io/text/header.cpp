@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "io/characters.hpp"
+#include "core/characters.hpp"
 #include "io/log/names.hpp"
 
 namespace robsid::io {

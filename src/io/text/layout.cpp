@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
 #include "core/words.hpp"
-#include "io/characters.hpp"
 #include "io/encoding.hpp"
 #include "io/log/log_source.hpp"
 #include "io/log/names.hpp"

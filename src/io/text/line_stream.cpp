@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
-#include "io/characters.hpp"
 #include "io/text/cells.hpp"
 #include "io/text/sample.hpp"
 #include "io/text/tokenizer.hpp"

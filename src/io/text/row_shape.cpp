@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "io/characters.hpp"
+#include "core/characters.hpp"
 #include "io/log/names.hpp"
 #include "io/text/header.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
-#include "io/characters.hpp"
 #include "io/encoding.hpp"
 #include "robsid/limits.hpp"
 

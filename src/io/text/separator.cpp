@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-#include "io/characters.hpp"
+#include "core/characters.hpp"
 #include "io/text/cells.hpp"
 
 namespace robsid::io {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
-#include "io/characters.hpp"
 #include "io/encoding.hpp"
 #include "io/log/checks.hpp"
 #include "io/log/log_source.hpp"

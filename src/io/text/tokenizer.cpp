@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
-#include "io/characters.hpp"
 #include "io/text/cells.hpp"
 #include "io/text/fast_number.hpp"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
 #include "core/words.hpp"
-#include "io/characters.hpp"
 #include "io/text/layout.hpp"
 #include "io/text/separator.hpp"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 // ASCII only, so that no result depends on the process's locale.
-namespace robsid::io {
+namespace robsid {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
@@ -51,4 +51,4 @@ constexpr bool take(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-}  // namespace robsid::io
+}  // namespace robsid

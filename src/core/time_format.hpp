@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace robsid::io {
+namespace robsid {
 
 inline constexpr std::int64_t kSecondsPerDay = 86'400;
 inline constexpr std::int64_t kNanosPerSecond = 1'000'000'000;
@@ -85,11 +85,4 @@ class StampSequence {
 std::optional<int> month_number(std::string_view name);
 std::string_view month_name(int month);
 
-/// The patterns that `text` may be written in, the likeliest first. There are several where day
-/// and month could be swapped, and none for a plain number.
-std::vector<std::string> guess_date_patterns(std::string_view text);
-
-/// The formats that a whole number of this many digits may be in, other than a plain number.
-std::vector<std::string> guess_numeric_formats(double value);
-
-}  // namespace robsid::io
+}  // namespace robsid

@@ -1,4 +1,4 @@
-#include "io/time/time_format.hpp"
+#include "core/time_format.hpp"
 
 #include <fmt/core.h>
 
@@ -7,10 +7,10 @@
 #include <chrono>
 #include <cstdlib>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
-#include "io/characters.hpp"
 
-namespace robsid::io {
+namespace robsid {
 namespace {
 
 constexpr std::array<std::string_view, 12> kMonthNames = {
@@ -158,4 +158,4 @@ std::string TimeFormat::print(const Instant& instant) const {
   return std::string(trim(text));
 }
 
-}  // namespace robsid::io
+}  // namespace robsid

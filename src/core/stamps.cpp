@@ -6,29 +6,27 @@
 #include <cmath>
 #include <utility>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
-#include "io/characters.hpp"
-#include "io/time/time_format.hpp"
+#include "core/time_format.hpp"
 #include "robsid/dataset.hpp"
 
 namespace robsid {
 namespace {
-
-using io::TimeFormat;
 
 int zone_at(const Stamps& stamps, Index row) {
   const auto next = std::ranges::upper_bound(stamps.zones, row, {}, &ZoneChange::row);
   return next == stamps.zones.begin() ? 0 : std::prev(next)->minutes;
 }
 
-io::Instant instant_of(double seconds, const Stamps& stamps, const TimeFormat& format) {
+Instant instant_of(double seconds, const Stamps& stamps, const TimeFormat& format) {
   // The double holds the written digits, and rounding errors after them.
   const int unit_digits = format.epoch_digits() + stamps.decimals;
   const double tick = std::pow(10.0, std::max(0, 9 - unit_digits));
   const double whole = std::floor(seconds);
   const auto nanos = static_cast<std::int64_t>(std::round((seconds - whole) * 1e9 / tick) * tick);
-  return {.seconds = stamps.origin + static_cast<std::int64_t>(whole) + nanos / io::kNanosPerSecond,
-          .nanos = nanos % io::kNanosPerSecond,
+  return {.seconds = stamps.origin + static_cast<std::int64_t>(whole) + nanos / kNanosPerSecond,
+          .nanos = nanos % kNanosPerSecond,
           .decimals = stamps.decimals};
 }
 
@@ -68,7 +66,7 @@ std::string run_label(const Dataset& dataset, std::size_t run) {
 }
 
 Index find_row_of_run(const Dataset& dataset, Range run, std::string_view label) {
-  if (!io::take(label, "row ") && dataset.time.stamps.values.rows() > 0) {
+  if (!take(label, "row ") && dataset.time.stamps.values.rows() > 0) {
     return find_stamp(dataset.time, run, label);
   }
   const Index number = whole_text_as<Index>(label).value_or(0);
@@ -90,7 +88,7 @@ std::optional<StepWindow> step_window(const Clock& clock) {
 std::string sample_time_text(const Clock& clock) {
   if (!clock.sample_time) return "";
   const double step = *clock.sample_time;
-  if (clock.format.empty() || clock.format == io::kNumberFormat) return fmt::format("{:.6g}", step);
+  if (clock.format.empty() || clock.format == kNumberFormat) return fmt::format("{:.6g}", step);
   constexpr std::array<std::pair<double, std::string_view>, 6> kUnits = {
       {{86'400, "d"}, {3'600, "h"}, {60, "min"}, {1, "s"}, {1e-3, "ms"}, {1e-6, "us"}}};
   for (const auto& [seconds, name] : kUnits) {
@@ -106,14 +104,14 @@ std::string stamp_text(const Timeline& time, Index row) {
   if (!std::isfinite(value)) return "";
   const TimeFormat format(time.clock.format);
   if (format.kind() == TimeFormat::Kind::kNumber) return fmt::format("{:.15g}", value);
-  io::Instant instant = instant_of(value, stamps, format);
+  Instant instant = instant_of(value, stamps, format);
   instant.zone = zone_at(stamps, row);
   return format.print(instant);
 }
 
 Index find_stamp(const Timeline& time, Range rows, std::string_view stamp) {
   require(time.stamps.values.rows() >= rows.end && rows.size() > 0, "the log has no time column");
-  const auto typed = read_typed(time, io::trim(stamp));
+  const auto typed = read_typed(time, trim(stamp));
   require(typed.has_value(), "\"{}\" is not a time like the log's, such as \"{}\"", stamp,
           stamp_text(time, rows.begin));
   const auto values = time.stamps.values.column(0);
@@ -145,10 +143,10 @@ std::string row_label(const Dataset& dataset, Index row) {
 }
 
 Index find_row(const Dataset& dataset, std::string_view label) {
-  std::string_view rest = io::trim(label);
+  std::string_view rest = trim(label);
   for (std::size_t run = 0; run < dataset.runs.size(); ++run) {
     // A single run's label is empty.
-    if (io::take(rest, run_label(dataset, run)))
+    if (take(rest, run_label(dataset, run)))
       return find_row_of_run(dataset, dataset.runs[run], rest);
   }
   std::vector<Index> rows;

@@ -3,10 +3,10 @@
 #include <chrono>
 #include <cmath>
 
-#include "io/characters.hpp"
-#include "io/time/time_format.hpp"
+#include "core/characters.hpp"
+#include "core/time_format.hpp"
 
-namespace robsid::io {
+namespace robsid {
 namespace {
 
 constexpr std::array<std::int64_t, 10> kTenToThe = {
@@ -232,4 +232,4 @@ bool StampSequence::read_seconds_alone(std::string_view text) {
   return true;
 }
 
-}  // namespace robsid::io
+}  // namespace robsid

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace robsid::io {
+
+/// The patterns that `text` may be written in, the likeliest first. There are several where day
+/// and month could be swapped, and none for a plain number.
+std::vector<std::string> guess_date_patterns(std::string_view text);
+
+/// The formats that a whole number of this many digits may be in, other than a plain number.
+std::vector<std::string> guess_numeric_formats(double value);
+
+}  // namespace robsid::io
