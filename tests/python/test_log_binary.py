@@ -39,6 +39,66 @@ def test_npy_of_records_and_of_one_signal(tmp_path):
     np.testing.assert_array_equal(robsid.read_log(path).x, X[:, :1])
 
 
+def records(dtype):
+    """Records whose last three fields are the columns of X."""
+    array = np.zeros(len(X), dtype)
+    for name, values in zip(array.dtype.names[-3:], X.T, strict=True):
+        array[name] = values
+    return array
+
+
+@pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
+@pytest.mark.parametrize(
+    "array",
+    [
+        records(np.dtype([("a", "i1"), ("b", ">f8"), ("c", "f2")], align=True)),
+        records([("unused", "f8"), ("a", "f4"), ("b", "f8"), ("c", "f8")])[["a", "b", "c"]],
+        records([("x'", "f8"), ("x''", "f8"), ("6\" pipe's \\ (°C)]", "f8")]),
+        records([("shape", "f8"), ("descr", "f8"), ("fortran_order", "f8")]),
+        records([(("Level", "a"), "f8"), ("b\xa0c", "f8"), ("d\u202fe", "f8")]),
+        records([("a", "f8"), ("b", "f8"), ("c", "f8")])[:, None],
+    ],
+    ids=["aligned", "selected", "quotes", "keys", "titles and escapes", "a column"],
+)
+def test_npy_records_as_numpy_writes_them(tmp_path, array, version):
+    with (path := tmp_path / "log.npy").open("wb") as file:
+        np.lib.format.write_array(file, array, version)
+    log, names = robsid.read_log(path), list(array.dtype.names)
+    assert log.states == names
+    np.testing.assert_array_equal(log.x, np.column_stack([array[name] for name in names]))
+
+
+@pytest.mark.parametrize("text", ["U30", ">U30", "S30"])
+def test_npy_records_with_strings_and_vectors(tmp_path, text):
+    array = np.zeros(50, [("at", text), ("x", "f8", (2,)), ("note", text), ("u", "f8", (1,))])
+    array["at"], array["note"] = FRAME.index.astype(str), "fine"
+    array["x"], array["u"] = X[:, :2], X[:, 2:]
+    np.save(path := tmp_path / "log.npy", array)
+    log = robsid.read_log(path)
+    assert (log.states, log.inputs, log.ignored) == (["x1", "x2"], ["u"], ["note"])
+    assert log.sample_time == 600
+    np.testing.assert_array_equal(np.c_[log.x, log.u], X)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        b"""{"shape":(50,3),"fortran_order":False,"descr":"<f8"}""",
+        b"""{u'descr': u'<f8',\n 'fortran_order': False, 'shape': (50L, 3L), }\n""",
+    ],
+)
+def test_npy_from_other_writers(read, header):
+    content = b"\x93NUMPY\1\0" + len(header).to_bytes(2, "little") + header + X.tobytes()
+    np.testing.assert_array_equal(read(content).x, X)
+    for damaged, words in [
+        (content.replace(b"NUMPY\1", b"NUMPY\4"), "version 4"),
+        (content.replace(b"shape", b"sizes"), "damaged"),
+        (content + content, "several arrays"),
+    ]:
+        with pytest.raises(robsid.InputError, match=words):
+            read(damaged)
+
+
 @pytest.mark.parametrize(
     ("array", "words"),
     [
@@ -46,6 +106,7 @@ def test_npy_of_records_and_of_one_signal(tmp_path):
         (X.astype(object), "real numbers"),
         (X[None], "3 dimensions"),
         (X[:0], "no data"),
+        (np.zeros(50, [("a", "f8"), ("b", [("c", "f8")])]), '"b" holds records'),
     ],
 )
 def test_npy_that_is_no_log(tmp_path, array, words):

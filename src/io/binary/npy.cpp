@@ -1,107 +1,163 @@
 #include "io/binary/npy.hpp"
 
 #include <charconv>
+#include <utility>
 #include <vector>
 
-#include "core/characters.hpp"
 #include "core/require.hpp"
+#include "io/binary/python_literal.hpp"
 #include "io/binary/scalar_type.hpp"
 #include "io/encoding.hpp"
-#include "io/text/cells.hpp"
 
 namespace robsid::io {
 namespace {
 
-/// What follows `key` in the header, which is a Python dictionary.
-std::string_view header_value(std::string_view header, std::string_view key) {
-  const std::size_t colon = header.find(':', header.find(key));
-  return colon == std::string_view::npos ? "" : trim(header.substr(colon + 1));
-}
+/// A part of each element of the array. A plain number is one field, without a name.
+struct Field {
+  std::string name{};
+  std::string type{};
+  Index bytes = 0;  ///< Of one value.
+  Index count = 1;  ///< A field may be a vector.
 
-/// The strings in single quotes.
-std::vector<std::string> header_strings(std::string_view text) {
-  std::vector<std::string> strings;
-  for (std::size_t open = 0; (open = text.find('\'')) != std::string_view::npos;) {
-    const std::size_t close = text.find('\'', open + 1);
-    if (close == std::string_view::npos) break;
-    strings.emplace_back(text.substr(open + 1, close - open - 1));
-    text.remove_prefix(close + 1);
+  [[nodiscard]] bool is_text() const { return type[1] == 'U' || type[1] == 'S'; }
+  [[nodiscard]] bool is_padding() const { return type[1] == 'V' && name.empty(); }
+};
+
+class NpyHeader {
+ public:
+  NpyHeader(const Bytes& bytes, const std::string& name) : name_(name), file_bytes_(bytes.size()) {
+    const Literal header = parse_literal(read_text(bytes)).value_or(Literal());
+    const Literal* description = header.find("descr");
+    const Literal* order = header.find("fortran_order");
+    const Literal* sizes = header.find("shape");
+    if (description == nullptr || order == nullptr || sizes == nullptr) refuse_as_damaged();
+    by_columns = order->text == "True";
+    for (const Literal& size : sizes->items) shape.push_back(read_size(size.text));
+    if (!description->is_sequence) fields.push_back(plain_field("", description->text));
+    for (const Literal& field : description->items) fields.push_back(record_field(field.items));
   }
-  return strings;
-}
 
-std::vector<Index> header_shape(std::string_view header) {
-  std::string_view tuple = header_value(header, "'shape'");
-  if (!take(tuple, "(")) return {};
   std::vector<Index> shape;
-  for (const std::string& size : split_list(tuple.substr(0, tuple.find(')')))) {
-    std::from_chars(size.data(), size.data() + size.size(), shape.emplace_back(-1));
+  std::vector<Field> fields;
+  bool by_columns = false;
+  Index end = 0;  ///< Where the data start.
+
+ private:
+  [[noreturn]] void refuse_as_damaged() const { refuse("{} has a damaged .npy header", name_); }
+
+  std::string read_text(const Bytes& bytes) {
+    const std::string start = bytes.read({0, 12});
+    require(start.size() == 12, "{} is cut short", name_);
+    const int version = static_cast<unsigned char>(start[6]);
+    require(version >= 1 && version <= 3, "{} has .npy version {}, and robsid reads 1 to 3", name_,
+            version);
+    const Index length_bytes = version == 1 ? 2 : 4;
+    Index length = 0;
+    for (Index place = length_bytes; place-- > 0;) {
+      length = 256 * length + static_cast<unsigned char>(start[8 + place]);
+    }
+    end = 8 + length_bytes + length;
+    require(end <= file_bytes_, "{} is cut short", name_);
+    const std::string raw = bytes.read({end - length, end});
+    std::string_view rest = raw;
+    std::string text;
+    Decoder(version < 3 ? "ISO-8859-1" : "UTF-8").decode(rest, text);
+    return text;
   }
-  return shape;
+
+  [[nodiscard]] Index read_size(std::string_view digits) const {
+    Index size = -1;
+    std::from_chars(digits.data(), digits.data() + digits.size(), size);
+    if (size < 0) refuse_as_damaged();
+    require(size <= file_bytes_, "{} is cut short", name_);
+    return size;
+  }
+
+  [[nodiscard]] Field plain_field(std::string name, const std::string& type) const {
+    if (type.size() < 2) refuse_as_damaged();
+    Field field{std::move(name), type};
+    field.bytes = field.is_text() || field.is_padding()
+                      ? read_size(type.substr(2)) * (type[1] == 'U' ? 4 : 1)
+                      : ScalarType(type, name_).bytes();
+    return field;
+  }
+
+  /// From (name, type) or (name, type, shape), where the name may be (title, name).
+  [[nodiscard]] Field record_field(const std::vector<Literal>& parts) const {
+    if (parts.size() < 2) refuse_as_damaged();
+    const std::string& name = (parts[0].items.empty() ? parts[0] : parts[0].items.back()).text;
+    require(!parts[1].is_sequence && (parts.size() == 2 || parts[2].items.size() == 1),
+            "{}: the field {} holds records or a matrix, but must be a value or a vector", name_,
+            excerpt(name));
+    Field field = plain_field(name, parts[1].text);
+    if (parts.size() > 2) field.count = read_size(parts[2].items[0].text);
+    return field;
+  }
+
+  const std::string& name_;
+  Index file_bytes_;
+};
+
+/// Turns a column of NumPy's fixed-width strings into text.
+void spell_out(Column& column, Index width, Index rows) {
+  const bool is_wide = column.type[1] == 'U';
+  const char* wide_encoding = column.type[0] == '>' ? "UTF-32BE" : "UTF-32LE";
+  Decoder decoder(is_wide ? wide_encoding : "ISO-8859-1");
+  for (Index row = 0; row < rows; ++row) {
+    std::string_view bytes(static_cast<const char*>(column.data) + row * column.stride, width);
+    std::string text;
+    decoder.decode(bytes, text);
+    column.text.push_back(text.substr(0, text.find('\0')));
+  }
+  column.type.clear();
 }
 
-/// The names and types of the fields of one element; a plain number has one, without a name.
-std::vector<Column> element_fields(std::string_view header, const std::string& name) {
-  const std::string_view description = header_value(header, "'descr'");
-  const bool is_record = description.starts_with('[');
-  const std::string_view list = description.substr(0, is_record ? description.find(")]") : 16);
-  const std::vector<std::string> strings = header_strings(list);
-  require(strings.size() >= (is_record ? 2 : 1), "{} has a damaged .npy header", name);
-  if (!is_record) return {{.type = strings[0]}};
-  require(
-      list.find("', (") == std::string_view::npos && list.find("', [") == std::string_view::npos,
-      "{} holds nested records; each field must be one number", name);
-  std::vector<Column> fields;
-  for (std::size_t index = 0; index + 1 < strings.size(); index += 2) {
-    fields.push_back({.name = strings[index], .type = strings[index + 1]});
+/// Adds the columns of the elements that start at `first` and lie `stride` bytes apart.
+void add_columns(Table& table, const std::vector<Field>& fields, const char* first, Index stride) {
+  for (const Field& field : fields) {
+    const bool holds_values = !field.is_padding() && field.bytes > 0;
+    for (Index entry = 0; holds_values && entry < field.count; ++entry) {
+      Column column{.name = field.name + (field.count > 1 ? std::to_string(entry + 1) : ""),
+                    .type = field.type,
+                    .data = first + entry * field.bytes,
+                    .stride = stride};
+      if (field.is_text()) spell_out(column, field.bytes, table.rows);
+      table.columns.push_back(std::move(column));
+    }
+    first += field.count * field.bytes;
   }
-  return fields;
-}
-
-/// The header's text and the offset of the data.
-std::pair<std::string, Index> read_header(const Bytes& bytes, const std::string& name) {
-  const std::string start = bytes.read({0, 12});
-  require(start.size() == 12, "{} is cut short", name);
-  const Index length_bytes = start[6] == 1 ? 2 : 4;
-  Index length = 0;
-  for (Index place = length_bytes; place-- > 0;) {
-    length = 256 * length + static_cast<unsigned char>(start[8 + place]);
-  }
-  const Range header{8 + length_bytes, 8 + length_bytes + length};
-  require(header.end <= bytes.size(), "{} is cut short", name);
-  const std::string raw = bytes.read(header);
-  std::string_view rest = raw;
-  std::string text;
-  Decoder(start[6] < 3 ? "ISO-8859-1" : "UTF-8").decode(rest, text);
-  return {text, header.end};
 }
 
 }  // namespace
 
 Table read_npy(const Bytes& bytes, const std::string& name) {
-  const auto [header, data_offset] = read_header(bytes, name);
-  const std::vector<Index> shape = header_shape(header);
-  std::vector<Column> fields = element_fields(header, name);
-  require(shape.size() == 1 || (shape.size() == 2 && fields.size() == 1),
-          "{} has {} dimensions; a log has two, with time along the first", name, shape.size());
-  const Index rows = shape[0];
+  const NpyHeader header(bytes, name);
+  const std::vector<Index>& shape = header.shape;
   const Index cols = shape.size() == 2 ? shape[1] : 1;
-  require(rows > 0 && cols > 0, "{} has no data", name);
+  require(shape.size() == 1 || shape.size() == 2,
+          "{} has {} dimensions; a log has two, with time along the first", name, shape.size());
+  require(cols == 1 || header.fields.size() <= 1,
+          "{} is a matrix of records; a log has one record per row", name);
+  const Index rows = shape[0];
+  Index element_bytes = 0;
+  for (const Field& field : header.fields) {
+    require(field.bytes == 0 || field.count <= (bytes.size() - element_bytes) / field.bytes,
+            "{} is cut short", name);
+    element_bytes += field.count * field.bytes;
+  }
+  require(rows > 0 && cols > 0 && element_bytes > 0, "{} has no data", name);
+  require(rows <= (bytes.size() - header.end) / element_bytes / cols, "{} is cut short", name);
+  const Index end = header.end + rows * cols * element_bytes;
+  // numpy.save appends to an open file, and reading only the first array would lose rows.
+  require(bytes.read({end, end + std::ssize(kNpyMagic)}) != kNpyMagic,
+          "{} holds several arrays; join them, or save each in a file of its own", name);
 
   const auto content = bytes.map();
-  Index element_bytes = 0;
-  for (const Column& field : fields) element_bytes += ScalarType(field.type, name).bytes();
-  require(rows <= (bytes.size() - data_offset) / element_bytes / cols, "{} is cut short", name);
-  const bool by_columns = header_value(header, "'fortran_order'").starts_with("True");
   Table table{.name = name, .rows = rows, .owner = content};
-  const char* next = content.get() + data_offset;
+  const Index row_stride = element_bytes * (header.by_columns ? 1 : cols);
+  const Index col_stride = element_bytes * (header.by_columns ? rows : 1);
   for (Index col = 0; col < cols; ++col) {
-    for (Column field : fields) {
-      field.data = next;
-      field.stride = by_columns ? element_bytes : element_bytes * cols;
-      next += ScalarType(field.type, name).bytes() * (by_columns && cols > 1 ? rows : 1);
-      table.columns.push_back(std::move(field));
-    }
+    add_columns(table, header.fields, content.get() + header.end + col * col_stride, row_stride);
   }
   return table;
 }
