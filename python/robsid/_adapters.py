@@ -22,6 +22,7 @@ from ._frames import (
     signal_columns,
 )
 from ._log import Columns, as_selectors, keywords_for_flags, log_options, read_files
+from ._responses import is_response, response_parts
 
 
 def as_dataset(
@@ -46,9 +47,9 @@ def as_dataset(
     if isinstance(x, Dataset):
         _refuse("a Dataset has its roles", u=u, dt=dt, **roles)
         return x
-    if hasattr(x, "ntraces") and hasattr(x, "state_labels"):
+    if is_response(x):
         _refuse("a response has its own", u=u, time=time)
-        x, u, time, labels = _response_parts(x)
+        x, u, time, labels = response_parts(x)
         states, inputs = states or labels[0], inputs or labels[1]
     listed = _is_list_of_runs(x)
     runs = list(x) if listed else [x]
@@ -120,20 +121,6 @@ def _for_each_run(values: Any, name: str, runs: list[Any], listed: bool) -> list
     if not (is_stack or isinstance(values, list | tuple)) or len(values) != len(runs):
         raise InputError(f"x is a list of {len(runs)} runs, so {name} must be a list of as many")
     return list(values)
-
-
-def _response_parts(response: Any) -> tuple[Any, Any, Any, tuple[list[str], list[str]]]:
-    """Take apart python-control's TimeResponseData, whose time is its last axis."""
-    has_states = response.x is not None and response.x.size > 0
-    x = response.x if has_states else response.y
-    labels = (
-        response.state_labels if has_states else response.output_labels,
-        response.input_labels,
-    )
-    has_inputs = response.u is not None and response.u.size > 0
-    x, u = (np.moveaxis(part, 0, -1) for part in (x, response.u if has_inputs else x))
-    time = [response.t] * len(x) if x.ndim == 3 else response.t
-    return x, u if has_inputs else None, time, (labels[0] or [], (has_inputs and labels[1]) or [])
 
 
 def _columns(

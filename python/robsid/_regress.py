@@ -107,6 +107,20 @@ def regress(
     >>> robsid.regress([1, 2, 3, 4, 5], [2, 4, 600, 8, 10]).coef.round(6)
     array([[2.]])
     """
+    return solve(z, y, loss, weights, tolerance, max_iterations, threads, ConvergenceWarning)
+
+
+def solve(
+    z: ArrayLike,
+    y: ArrayLike,
+    loss: str,
+    weights: ArrayLike | None,
+    tolerance: float,
+    max_iterations: int,
+    threads: int | None,
+    warning: type[ConvergenceWarning],
+) -> Regression:
+    """Do the work of `regress`, with the caller's kind of warning."""
     weight_vector = None if weights is None else as_vector(weights, "weights")
     if weight_vector is not None and not weight_vector.any():
         raise InputError("the weights are all zero, so there is nothing to fit")
@@ -121,5 +135,5 @@ def regress(
     )
     result = Regression(core)
     if not core.converged:
-        warnings.warn(f"regress did not converge: {result}", ConvergenceWarning, stacklevel=2)
+        warnings.warn(f"regress did not converge: {result}", warning, stacklevel=3)
     return result

@@ -50,6 +50,7 @@ class StateSpace:
             states=_without_dots(self.states),
             inputs=_without_dots(self.inputs),
             outputs=_without_dots(self.outputs),
+            remove_useless_states=False,  # whatever the user's defaults say
         )
 
     def to_scipy(self) -> Any:

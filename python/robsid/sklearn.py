@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numbers
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -9,13 +10,19 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arrays import Floats
+from ._errors import ConvergenceWarning
 from ._extras import extra
-from ._regress import regress
+from ._regress import solve
 
 _base = extra("sklearn.base")
+_exceptions = extra("sklearn.exceptions")
 _validation = extra("sklearn.utils.validation")
 
 __all__ = ["SumOfNormsRegressor"]
+
+
+class RegressorConvergenceWarning(ConvergenceWarning, _exceptions.ConvergenceWarning):  # type: ignore[misc,name-defined]
+    """A filter for either library's warning catches this one."""
 
 
 class SumOfNormsRegressor(_base.RegressorMixin, _base.BaseEstimator):  # type: ignore[misc,name-defined]
@@ -32,7 +39,8 @@ class SumOfNormsRegressor(_base.RegressorMixin, _base.BaseEstimator):  # type: i
     tol : float
         The duality gap to prove, as a share of the objective.
     max_iter : int
-        When to give up, with a `robsid.ConvergenceWarning`.
+        When to give up, with a warning that is both robsid's and scikit-learn's
+        `ConvergenceWarning`.
     threads : int, optional
         By default all cores.
 
@@ -70,19 +78,22 @@ class SumOfNormsRegressor(_base.RegressorMixin, _base.BaseEstimator):  # type: i
             Samples by features.
         y : array_like
             Samples by targets, or flat.
-        sample_weight : array_like, optional
-            One per sample, not negative.
+        sample_weight : float or array_like, optional
+            One for all samples or one per sample, not negative.
         """
         features, targets = _validation.validate_data(self, X, y, multi_output=True, y_numeric=True)
         ones = np.ones((len(features), int(self.fit_intercept)))
-        result = regress(
+        if isinstance(sample_weight, numbers.Real):
+            sample_weight = np.full(len(features), sample_weight)
+        result = solve(
             np.hstack([ones, features]),
             targets,
             self.loss,
             sample_weight,
-            tolerance=self.tol,
-            max_iterations=self.max_iter,
-            threads=self.threads,
+            self.tol,
+            self.max_iter,
+            self.threads,
+            RegressorConvergenceWarning,
         )
         coef = result.coef[0] if targets.ndim == 1 else result.coef
         self.coef_ = coef[..., ones.shape[1] :].copy()

@@ -115,6 +115,23 @@ def test_python_control_responses():
         assert (result.states, result.model.sample_time) == (plant.state_labels, 0.25)
 
 
+def test_lists_of_responses_and_traces_of_one_signal():
+    plant = control.ss(0.5, 2, 1, 0, dt=0.25)
+    first, second = (control.forced_response(plant, U=u) for u in X.T)
+    outputs = np.r_[first.y, second.y]
+    for runs in (
+        [first, control.forced_response(plant, U=U[:20, 0])],
+        control.step_response([plant, plant], 5),
+        control.TimeResponseData(first.t, outputs, inputs=X.T, multi_trace=True),
+        control.TimeResponseData(first.t, outputs[None], inputs=X.T),
+    ):
+        result = fit(runs, offset=False)
+        np.testing.assert_allclose(np.c_[result.A, result.B], [[0.5, 2]])
+        assert len(result.flagged) == 2
+    with pytest.raises(robsid.InputError, match="different signals"):
+        fit([first, control.forced_response(control.ss(plant, states="level"), U=U[:, 0])])
+
+
 def test_paths_and_datasets(tmp_path):
     FRAME.to_csv(path := tmp_path / "log.csv")
     assert_fits_steps(fit(path, inputs="valve"), range(59))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import signal
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import robsid
@@ -33,6 +34,11 @@ def test_the_companion_form_responds_as_the_model():
     assert system.dt is True
     assert system.output_labels == ["a_1_", "a_1"]
     np.testing.assert_allclose(np.poly(LAGGED.poles), np.poly(system.A[:6, :6]), atol=1e-12)
+
+
+def test_python_controls_defaults_drop_no_state(monkeypatch):
+    monkeypatch.setitem(control.config.defaults, "statesp.remove_useless_states", True)
+    assert robsid.Model(np.diag([0.5, 0]), [[1], [0]]).to_control().state_labels == ["x1", "x2"]
 
 
 def test_a_model_without_inputs_converts():
@@ -80,6 +86,15 @@ def test_a_frame_labels_the_coefficients():
 @parametrize_with_checks([SumOfNormsRegressor(), SumOfNormsRegressor(loss="l1")])
 def test_the_regressor_passes_scikit_learns_checks(estimator, check):
     check(estimator)
+
+
+def test_the_regressor_warns_and_weighs_as_scikit_learns_own_do():
+    features, targets = RNG.standard_normal((60, 2)), RNG.standard_cauchy(60)
+    with pytest.warns(ConvergenceWarning) as caught:
+        SumOfNormsRegressor(max_iter=1).fit(features, targets)
+    assert [isinstance(each.message, robsid.ConvergenceWarning) for each in caught] == [True]
+    plain, weighted = (SumOfNormsRegressor().fit(features, targets, w) for w in (None, 2))
+    np.testing.assert_allclose(weighted.coef_, plain.coef_, atol=1e-6)
 
 
 def attacked_frame():
