@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/names.hpp"
 #include "core/steps.hpp"
 
 namespace robsid {
@@ -11,8 +12,7 @@ std::vector<std::string> regressor_names(const Model& model) {
   const bool timed = history(model.structure) > 1;
   std::vector<std::string> names;
   for (const Tap& tap : regressor_taps(model.structure, states, std::ssize(model.inputs))) {
-    const std::string& name =
-        tap.column < states ? model.states[tap.column] : model.inputs[tap.column - states];
+    const std::string& name = signal_name(model, tap.column);
     if (!timed) {
       names.push_back(name);
     } else {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "core/linalg.hpp"
+#include "core/regressors.hpp"
 #include "core/require.hpp"
-#include "core/steps.hpp"
 #include "evaluate/drift_window.hpp"
 #include "evaluate/involvement.hpp"
 #include "robsid/score.hpp"
@@ -42,11 +42,10 @@ class Monitor::Engine {
       : detector_(checked_detector(model)),
         names_(model.states),
         coef_(coefficients(model)),
-        taps_(regressor_taps(model.structure, coef_.rows(), std::ssize(model.inputs))),
         history_(history(model.structure)),
         past_(std::bit_ceil(static_cast<std::size_t>(history_)),
               std::ssize(model.states) + std::ssize(model.inputs)),
-        regressors_(Vector::Ones(coef_.cols())),
+        regressors_(model),
         centred_(coef_.cols()),
         disturbance_(Vector::Zero(coef_.rows())),
         step_(coef_.rows() + detector_.leverage.rows()),
@@ -89,21 +88,18 @@ class Monitor::Engine {
 
   /// Finds the disturbance, unless a value is missing.
   bool predict(std::span<const double> row) {
-    double missing = 0;
-    for (Index k = 0; k < std::ssize(taps_); ++k) {
-      regressors_[k] = past_(slot(seen_ - taps_[k].back), taps_[k].column);
-      missing += regressors_[k] * 0;
-    }
+    const Vector& regressors = regressors_.gather(
+        [&](Index column, Index back) { return past_(slot(seen_ - back), column); });
     const Eigen::Map<const Vector> states(row.data(), coef_.rows());
-    if (std::isnan(missing + (states * 0).sum())) return false;
-    apply(coef_, regressors_.data(), disturbance_.data());
+    if (std::isnan((regressors * 0).sum() + (states * 0).sum())) return false;
+    apply(coef_, regressors.data(), disturbance_.data());
     disturbance_ = states - disturbance_;
     return true;
   }
 
   void test(std::span<const double> row) {
     constexpr double kVast = 1e100;
-    centred_ = regressors_ - detector_.centre;
+    centred_ = regressors_.values() - detector_.centre;
     apply(detector_.whiten, disturbance_.data(), step_.data());
     apply(detector_.leverage, centred_.data(), step_.data() + coef_.rows());
     if (!(step_.squaredNorm() < kVast * kVast)) {
@@ -123,7 +119,6 @@ class Monitor::Engine {
   Detector detector_;
   std::vector<std::string> names_;
   Matrix coef_;
-  std::vector<Tap> taps_;
   Index history_;
   double spike_limit_ = 0;
   double drift_limit_ = 0;
@@ -131,7 +126,7 @@ class Monitor::Engine {
 
   Matrix past_;     // a ring of the last rows
   Index seen_ = 0;  // rows since the last gap
-  Vector regressors_;
+  StepRegressors regressors_;
   Vector centred_;
   Vector disturbance_;
   Vector step_;

@@ -8,6 +8,7 @@
 #include "core/buffer.hpp"
 #include "core/linalg.hpp"
 #include "core/ordered_product.hpp"
+#include "core/regressors.hpp"
 #include "core/require.hpp"
 #include "core/steps.hpp"
 #include "kernels/kernels.hpp"
@@ -136,28 +137,24 @@ Signals predict_ahead(const Model& model, const Signals& log, const std::vector<
 Signals run_free(const Model& model, const Signals& log, const std::vector<Range>& steps,
                  Context& context) {
   const Index states = model.A.rows();
-  const std::vector<Tap> taps = regressor_taps(model.structure, states, std::ssize(model.inputs));
-  OrderedProduct respond(coefficients(model).leftCols(std::ssize(taps)));
+  OrderedProduct respond(coefficients(model));
   PredictionTable table(log.rows(), states);
-  Vector regressors(taps.size());
+  StepRegressors past(model);
   for (const Range& stretch : steps) {
     Index start = stretch.begin;  // The first row of the present free run.
     for (Index row = stretch.begin; row < stretch.end; ++row) {
       if (row % 256 == 0) context.poll();
-      for (Index index = 0; index < regressors.size(); ++index) {
-        const auto [column, back] = taps[index];
-        regressors[index] = column < states && row - back >= start
-                                ? table.column(column)[row - back]
-                                : log.column(column)[row - back];
-      }
+      const Vector& regressors = past.gather([&](Index column, Index back) {
+        return column < states && row - back >= start ? table.column(column)[row - back]
+                                                      : log.column(column)[row - back];
+      });
       if (!std::isfinite(regressors.sum())) {
         start = row + 1;
         continue;
       }
       const auto response = respond(regressors);
       for (Index state = 0; state < states; ++state) {
-        table.column(state)[row] =
-            std::clamp(response[state] + model.offset[state], -kDiverged, kDiverged);
+        table.column(state)[row] = std::clamp(response[state], -kDiverged, kDiverged);
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/names.hpp"
 #include "core/require.hpp"
 #include "core/words.hpp"
 #include "identify/structure.hpp"
@@ -46,8 +47,7 @@ std::vector<Index> regressors_named(const KnownEntry& entry, const Model& model)
   const std::vector<std::string> names = regressor_names(model);
   std::vector<Index> columns;
   for (Index j = 0; j < std::ssize(taps); ++j) {
-    const std::string& signal = taps[j].column < states ? model.states[taps[j].column]
-                                                        : model.inputs[taps[j].column - states];
+    const std::string& signal = signal_name(model, taps[j].column);
     if (entry.regressor == "*" || entry.regressor == signal || entry.regressor == names[j])
       columns.push_back(j);
   }

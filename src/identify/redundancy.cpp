@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/names.hpp"
 #include "core/steps.hpp"
 
 namespace robsid {
@@ -14,8 +15,7 @@ std::vector<Notice> redundancy_notices(const Model& model, std::span<const Redun
   const std::vector<Tap> taps = regressor_taps(model.structure, states, std::ssize(model.inputs));
   const std::vector<std::string> names = regressor_names(model);
   const auto signal = [&](Index regressor) -> const std::string& {
-    const Index column = taps[regressor].column;
-    return column < states ? model.states[column] : model.inputs[column - states];
+    return signal_name(model, taps[regressor].column);
   };
 
   std::vector<Notice> notices;

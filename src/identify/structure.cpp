@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/names.hpp"
 #include "core/require.hpp"
 #include "robsid/limits.hpp"
 
@@ -22,9 +23,8 @@ std::string missing_values_hint(const Dataset& dataset, Index lost) {
                                               [](double value) { return !std::isfinite(value); });
     if (count > most) std::tie(worst, most) = std::pair(col, count);
   }
-  const Index states = std::ssize(dataset.states);
   return fmt::format("; missing values took {} steps, and \"{}\" has the most ({})", lost,
-                     worst < states ? dataset.states[worst] : dataset.inputs[worst - states], most);
+                     signal_name(dataset, worst), most);
 }
 
 }  // namespace

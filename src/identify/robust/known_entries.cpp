@@ -5,36 +5,23 @@
 #include <utility>
 
 #include "core/linalg.hpp"
+#include "core/row_span.hpp"
 
 namespace robsid::robust {
 namespace {
 
-/// Gram-Schmidt on the rows of `effects` that are `free`, the offset's first. A row that adds
-/// nothing is dropped. Returns the orthonormal rows, and the combinations that make them.
-std::pair<Matrix, Matrix> orthonormalise(const Matrix& effects, const std::vector<bool>& free,
-                                         bool has_intercept) {
+/// What the rows of `effects` that are `free` span, the offset's first.
+RowSpan free_span(const Matrix& effects, const std::vector<bool>& free, bool has_intercept) {
   constexpr double kNothingNew = 1e-11;
   const Index p = effects.rows();
-  Matrix directions(p, effects.cols());
-  Matrix entries(p, p);
-  Index found = 0;
+  std::vector<Index> rows;
   for (Index turn = 0; turn < p; ++turn) {
-    const Index column = has_intercept ? (turn + p - 1) % p : turn;
-    if (!free[column]) continue;
-    directions.row(found) = effects.row(column);
-    entries.row(found).setZero();
-    entries(found, column) = 1;
-    for (Index k = 0; k < 2 * found; ++k) {
-      const double overlap = directions.row(found).dot(directions.row(k % found));
-      directions.row(found) -= overlap * directions.row(k % found);
-      entries.row(found) -= overlap * entries.row(k % found);
-    }
-    const double length = directions.row(found).norm();
-    if (length <= kNothingNew * effects.row(column).norm()) continue;
-    directions.row(found) /= length;
-    entries.row(found++) /= length;
+    const Index row = has_intercept ? (turn + p - 1) % p : turn;
+    if (free[row]) rows.push_back(row);
   }
-  return {directions.topRows(found), entries.topRows(found)};
+  return span_of_rows(effects, rows, [&](Index row, const Matrix& /*combination*/) {
+    return kNothingNew * effects.row(row).norm();
+  });
 }
 
 }  // namespace
@@ -59,8 +46,8 @@ KnownEntries::KnownEntries(Matrix coef, const StandardForm& form, bool has_inter
     effects.row(column) += form.frame.centre[column] * form.unbasis.row(p - 1);
   }
   for (auto& [free, states] : patterns) {
-    auto [directions, entries] = orthonormalise(effects, free, has_intercept);
-    groups_.push_back({std::move(states), std::move(directions), std::move(entries)});
+    RowSpan span = free_span(effects, free, has_intercept);
+    groups_.push_back({std::move(states), std::move(span.basis), std::move(span.combinations)});
   }
 }
 

@@ -23,9 +23,4 @@ inline double ratio(Index part, Index whole) {
   return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
 }
 
-/// This share of `count`, rounded down.
-inline Index portion(double share, Index count) {
-  return static_cast<Index>(share * static_cast<double>(count));
-}
-
 }  // namespace robsid::robust

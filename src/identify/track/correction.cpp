@@ -11,18 +11,17 @@ Correction::Correction(Model fitted)
       coef_(coefficients(fitted_)),
       whitener_(fitted_.detector.value_or(Detector()).leverage),
       centre_(fitted_.detector.value_or(Detector()).centre),
-      taps_(regressor_taps(fitted_.structure, coef_.rows(), std::ssize(fitted_.inputs))),
-      regressors_(Vector::Ones(coef_.cols())),
+      regressors_(fitted_),
       gram_(Matrix::Zero(whitener_.rows(), whitener_.rows())),
       cross_(Matrix::Zero(coef_.rows(), whitener_.rows())),
       usual_cross_(cross_) {}
 
 void Correction::load(const RowBuffer& buffer, Index row) {
-  for (Index k = 0; k < std::ssize(taps_); ++k)
-    regressors_[k] = buffer.row(row - taps_[k].back)[taps_[k].column];
+  const Vector& regressors =
+      regressors_.gather([&](Index column, Index back) { return buffer.row(row - back)[column]; });
   residual_ = Eigen::Map<const Vector>(buffer.row(row).data(), coef_.rows()) -
-              coef_.lazyProduct(regressors_);
-  white_ = whitener_.lazyProduct(regressors_ - centre_);
+              coef_.lazyProduct(regressors);
+  white_ = whitener_.lazyProduct(regressors - centre_);
 }
 
 double Correction::leverage(const RowBuffer& buffer, Index row) {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <vector>
-
-#include "core/steps.hpp"
+#include "core/regressors.hpp"
 #include "identify/track/row_buffer.hpp"
 
 namespace robsid {
@@ -15,7 +13,6 @@ class Correction {
   /// `fitted` needs its detector.
   explicit Correction(Model fitted);
 
-  [[nodiscard]] const Model& fitted() const { return fitted_; }
   /// The leverage of the step that ends at `row`.
   double leverage(const RowBuffer& buffer, Index row);
 
@@ -34,8 +31,7 @@ class Correction {
   Matrix coef_;
   Matrix whitener_;
   Vector centre_;
-  std::vector<Tap> taps_;
-  Vector regressors_;
+  StepRegressors regressors_;
   Vector white_;
   Vector residual_;
   Matrix gram_;

@@ -72,10 +72,6 @@ FreeCoefficients::Row FreeCoefficients::confine(Index target) const {
   constexpr double kRoundingOfSize = 2e-13;
   const Index p = known_.cols();
   const Vector& scale = problem_.view().frame().scale;
-  Row row{.known = Matrix::Zero(1, p),
-          .basis = Matrix(p, loadings_.cols()),
-          .back = Matrix(p, p),
-          .undetermined = {}};
 
   // The regressors that the data determine by themselves come first, the intercept before all.
   std::vector<Index> order(p);
@@ -86,34 +82,21 @@ FreeCoefficients::Row FreeCoefficients::confine(Index target) const {
     return std::ranges::find(redundant, j, &Redundancy::column) == redundant.end();
   });
 
-  Index rank = 0;
-  const double root_steps = std::sqrt(static_cast<double>(table_.shape().steps));
+  Matrix known = Matrix::Zero(1, p);
+  std::vector<Index> free;
   for (const Index j : order) {
-    if (!std::isnan(known_(target, j))) {
-      row.known(0, j) = known_(target, j) * scale[p + target] / scale[j];
-      continue;
+    if (std::isnan(known_(target, j))) {
+      free.push_back(j);
+    } else {
+      known(0, j) = known_(target, j) * scale[p + target] / scale[j];
     }
-    Matrix direction = loadings_.row(j);
-    Matrix combination = Matrix::Zero(1, p);
-    combination(0, j) = 1;
-    for (int twice = 0; twice < 2; ++twice) {
-      const Matrix along = times_transposed(direction, row.basis.topRows(rank));
-      direction -= times(along, row.basis.topRows(rank));
-      combination -= times(along, row.back.topRows(rank));
-    }
-    const double terms =
-        combination.row(0).cwiseAbs().dot(problem_.conditioning().absolute_sums.head(p)) /
-        root_steps;
-    if (rank == loadings_.cols() || direction.norm() <= kRoundingOfSize * terms) {
-      row.undetermined.push_back(j);
-      continue;
-    }
-    row.basis.row(rank) = direction / direction.norm();
-    row.back.row(rank++) = combination / direction.norm();
   }
-  row.basis.conservativeResize(rank, Eigen::NoChange);
-  row.back.conservativeResize(rank, Eigen::NoChange);
-  return row;
+  const double root_steps = std::sqrt(static_cast<double>(table_.shape().steps));
+  const auto rounding = [&](Index /*row*/, const Matrix& combination) {
+    return kRoundingOfSize / root_steps *
+           combination.row(0).cwiseAbs().dot(problem_.conditioning().absolute_sums.head(p));
+  };
+  return {span_of_rows(loadings_, free, rounding), std::move(known)};
 }
 
 Matrix FreeCoefficients::least_squares(Context& context) const {
@@ -151,7 +134,7 @@ Matrix FreeCoefficients::original(const Matrix& coef) const {
     standard.row(i) = rows_[i].known;
     for (int twice = 0; twice < 2; ++twice) {
       const Matrix missing = coef.row(i) - times(standard.row(i), loadings_);
-      standard.row(i) += times(times_transposed(missing, rows_[i].basis), rows_[i].back);
+      standard.row(i) += times(times_transposed(missing, rows_[i].basis), rows_[i].combinations);
     }
   }
   const Matrix original =
@@ -163,7 +146,7 @@ std::vector<Redundancy> FreeCoefficients::redundant() const {
   std::vector<Redundancy> redundant = problem_.conditioning().redundant;
   std::erase_if(redundant, [&](const Redundancy& found) {
     return !rows_.empty() && std::ranges::all_of(rows_, [&](const Row& row) {
-      return std::ranges::count(row.undetermined, found.column) == 0;
+      return std::ranges::count(row.dependent, found.column) == 0;
     });
   });
   return redundant;

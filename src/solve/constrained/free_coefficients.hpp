@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/row_span.hpp"
 #include "kernels/step_table.hpp"
 #include "solve/problem.hpp"
 
@@ -31,11 +32,9 @@ class FreeCoefficients {
   [[nodiscard]] std::vector<Redundancy> redundant() const;
 
  private:
-  struct Row {
+  /// The span of a row's free regressors, and its known entries.
+  struct Row : RowSpan {
     Matrix known;  ///< In standard units; zero where free.
-    Matrix basis;  ///< Orthonormal rows that span the free regressors.
-    Matrix back;   ///< The standard coefficients behind each of those rows.
-    std::vector<Index> undetermined;
   };
 
   Problem prepare(bool shared_target_scale, Context& context);
