@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 import robsid
 
 
@@ -16,6 +18,8 @@ def test_an_outside_project_builds_and_runs(root, build, run, tmp_path):
     settings = [f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_CXX_FLAGS={flags}"]
     run("cmake", "-G", "Ninja", "-S", root / "examples/cpp", "-B", "example", *settings)
     run("cmake", "--build", "example")
-    plain, robust = (float(line.split()[-1]) for line in run("example/identify").splitlines())
-    assert robust < 1e-9 < 1e-3 < plain
-    assert robsid.load(tmp_path / "model.json").B.shape == (6, 2)
+    run(prefix / "bin/robsid", "simulate", "--model", root / "examples/tanks.json", "-o", "log.csv")
+    *events, error = run("example/identify", "log.csv").splitlines()
+    assert len(events) == 3
+    assert float(error.split()[-1]) < 1e-9
+    assert robsid.load(tmp_path / "model.json").B[0, 0] == pytest.approx(0.5)

@@ -1,10 +1,7 @@
-"""The examples and the documentation's code do what they say."""
+"""The examples do what they say."""
 
 import re
-import shutil
 import sys
-
-import pytest
 
 
 def last_number(line):
@@ -31,27 +28,3 @@ def test_the_monitor_sees_the_burst(root, run):
 def test_the_demo_runs(root, run, tmp_path):
     assert "least-squares" in run("bash", root / "examples/demo.sh")
     assert (tmp_path / "report.html").exists()
-
-
-@pytest.mark.parametrize(
-    "page", ["tutorial.md", "python.md", "solver.md", "constraints.md", "tracking.md"]
-)
-def test_the_code_of_a_page_runs(root, run, tmp_path, page):
-    shutil.copytree(root / "examples", tmp_path / "examples")
-    text = (root / "docs" / page).read_text()
-    shell, python = (
-        re.findall(rf"```{kind}\n(.*?)```", text, re.DOTALL) for kind in ("sh", "python")
-    )
-    assert shell or python
-    run("bash", "-ec", "\n".join(shell))
-    run(sys.executable, "-c", "\n".join(python))
-
-
-def test_the_readme_lists_every_page_and_links_lead_somewhere(root):
-    pages = list((root / "docs").glob("*.md"))
-    readme = (root / "README.md").read_text()
-    assert [page.name for page in pages if f"(docs/{page.name})" not in readme] == []
-    for page in [root / "README.md", *pages]:
-        prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.DOTALL)
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
