@@ -1,3 +1,5 @@
+#include "fit.hpp"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -6,7 +8,6 @@
 
 #include "commands.hpp"
 #include "csv_output.hpp"
-#include "fit_flags.hpp"
 #include "robsid/errors.hpp"
 #include "robsid/files.hpp"
 #include "robsid/model_file.hpp"
@@ -14,18 +15,7 @@
 #include "robsid/summary.hpp"
 
 namespace robsid::cli {
-namespace {
 
-struct FitArguments {
-  FitFlags fit{};
-  std::string output{};
-  std::string steps{};
-  std::string report{};
-  std::optional<double> holdout{};
-  bool json = false;
-};
-
-/// A line per row: its score, its flag and the estimated disturbance of each state.
 void output_steps(const std::string& path, const Fit& fit, int threads, Session& session) {
   const Matrix pushes = disturbances(fit, threads);
   const Vector flagged = fit.findings->flagged.cast<double>();
@@ -41,6 +31,8 @@ void output_steps(const std::string& path, const Fit& fit, int threads, Session&
   }
   output_csv(path, fit.dataset, columns, threads, session);
 }
+
+namespace {
 
 std::string report_title(const std::vector<std::string>& logs) {
   if (logs[0] == "-") return ReportOptions().title;
@@ -64,6 +56,7 @@ std::string fit_result(const FitArguments& given, const Fit& fit,
 }
 
 ExitStatus run_fit(const FitArguments& given, Session& session) {
+  if (given.each) return run_fit_each(given, session);
   check_outputs(std::array{given.output, given.steps, given.report}, input_files(given.fit));
   if (given.steps == "-" && (given.output == "-" || given.json)) {
     throw InputError("--steps - needs standard output to itself, without --json or -o -");
@@ -114,6 +107,7 @@ Command fit_command() {
       {"--steps", &given->steps, "FILE", "Write each step's score, flag and disturbance as CSV"},
       {"--false-alarm-rate", &given->fit.fit.false_alarm_rate, "SHARE",
        "Of the saved model's alarms on healthy steps (default: 0.001)"},
+      {"--each", &given->each, "", "A model per log, or per value of --run; outputs are folders"},
       {"--json", &given->json, "", "Print one JSON object in place of the summary"}};
   add_fit_flags(flags, given->fit);
   return {.name = "fit",
@@ -123,7 +117,8 @@ Command fit_command() {
           .examples =
               "Examples:\n"
               "  robsid fit plant.csv --inputs valve,heater -o model.json\n"
-              "  robsid fit run*.csv --states 'L_T*' --inputs 9-12 --lags 2 --json"};
+              "  robsid fit run*.csv --states 'L_T*' --inputs 9-12 --lags 2 --json\n"
+              "  robsid fit --each fleet/*.csv -o models"};
 }
 
 }  // namespace robsid::cli

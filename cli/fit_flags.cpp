@@ -44,15 +44,21 @@ FitOptions fit_options(const FitFlags& given, Session& session) {
   return options;
 }
 
-Fit fit_logs(const FitFlags& given, Session& session, const std::function<Dataset(Dataset)>& part) {
-  FitOptions options = fit_options(given, session);
-  const Beliefs stated = beliefs(given.beliefs);
-  Dataset dataset = read_logs(given.logs, given.log, session);
-  if (given.every != 1) dataset = thin(dataset, given.every, options.threads).dataset;
+Fit fit_log(Dataset dataset, Index every, FitOptions options, const Beliefs& stated,
+            const std::function<Dataset(Dataset)>& part) {
+  if (every != 1) dataset = thin(dataset, every, options.threads).dataset;
   dataset = part(std::move(dataset));
   options.constraints = resolve(stated, dataset, options);
   Fit result = fit(dataset, options);
   if (converged(result.status)) result = assess(std::move(result), options);
+  return result;
+}
+
+Fit fit_logs(const FitFlags& given, Session& session, const std::function<Dataset(Dataset)>& part) {
+  const FitOptions options = fit_options(given, session);
+  const Beliefs stated = beliefs(given.beliefs);
+  Fit result =
+      fit_log(read_logs(given.logs, given.log, session), given.every, options, stated, part);
   session.note(result.notices);
   return result;
 }

@@ -32,8 +32,11 @@ std::vector<std::string> input_files(const FitFlags& given);
 /// Throws InputError if the method is unknown, or the lags are neither a number nor "auto".
 FitOptions fit_options(const FitFlags& given, Session& session);
 
-/// Reads the logs, thins and fits them, assesses a fit that converged, and prints the notices.
-/// `part` picks the rows to fit.
+/// Thins and fits a log, and assesses a fit that converged. `part` picks the rows to fit.
+Fit fit_log(Dataset dataset, Index every, FitOptions options, const Beliefs& stated,
+            const std::function<Dataset(Dataset)>& part);
+
+/// Reads the logs, calls fit_log() and prints the notices.
 Fit fit_logs(const FitFlags& given, Session& session,
              const std::function<Dataset(Dataset)>& part = std::identity());
 

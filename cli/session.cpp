@@ -85,7 +85,8 @@ void Session::error(std::string_view message) {
 
 Progress Session::progress() {
   return [this, draws = isatty(STDERR_FILENO) == 1](std::string_view stage, double done) {
-    if (draws && std::chrono::steady_clock::now() - start_ > kQuietStart) {
+    if (draws && std::this_thread::get_id() == owner_ &&
+        std::chrono::steady_clock::now() - start_ > kQuietStart) {
       draw_progress(stage, done);
     }
     return !interrupted;

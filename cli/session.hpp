@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <thread>
 
 #include "robsid/log.hpp"
 #include "robsid/types.hpp"
@@ -36,7 +37,8 @@ class Session {
   void note(std::span<const Notice> notices);
   void error(std::string_view message);
 
-  /// The callback for every long call. It draws a progress line if standard error is a terminal.
+  /// The callback for every long call, on any thread. It draws a progress line if standard error is
+  /// a terminal.
   [[nodiscard]] Progress progress();
 
   /// Throws Cancelled after Ctrl-C; for a command's own loops.
@@ -51,6 +53,7 @@ class Session {
   Loader loader_;
   std::array<struct sigaction, 3> former_handlers_{};
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::thread::id owner_ = std::this_thread::get_id();
   bool progress_shown_ = false;
 };
 

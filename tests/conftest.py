@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -46,3 +47,11 @@ def command(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def ctrl_c():
+    """Lets SIGINT reach this process and its children, though a background job ignores it."""
+    former = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield signal.SIGINT
+    signal.signal(signal.SIGINT, former)

@@ -10,6 +10,7 @@
 #include "robsid/evidence.hpp"
 #include "robsid/files.hpp"
 #include "robsid/fit.hpp"
+#include "robsid/fleet.hpp"
 #include "robsid/limits.hpp"
 #include "robsid/log.hpp"
 #include "robsid/model.hpp"

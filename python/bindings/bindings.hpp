@@ -26,6 +26,16 @@ using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 /// as Ctrl-C's does, and Python then sees that exception.
 Progress interruptible();
 
+/// Python gives signals to its main thread only. While this lives, interruptible() asks `progress`
+/// instead on the thread that made it.
+class InterruptedBy {
+ public:
+  explicit InterruptedBy(const Progress& progress);
+  InterruptedBy(const InterruptedBy&) = delete;
+  InterruptedBy& operator=(const InterruptedBy&) = delete;
+  ~InterruptedBy();
+};
+
 void bind_errors();
 void bind_dataset(nb::module_& module);
 void bind_log(nb::module_& module);
@@ -35,6 +45,7 @@ void bind_regress(nb::module_& module);
 void bind_findings(nb::module_& module);
 void bind_score(nb::module_& module);
 void bind_fit(nb::module_& module);
+void bind_fleet(nb::module_& module);
 void bind_constraints(nb::module_& module);
 void bind_tracker(nb::module_& module);
 void bind_simulate(nb::module_& module);

@@ -9,6 +9,8 @@
 namespace robsid::python {
 namespace {
 
+thread_local const Progress* interrupter = nullptr;
+
 /// Sets the exception of robsid._errors that is called `name`.
 template <class... Details>
 void set_python_error(const char* name, const std::exception& error, const Details&... details) {
@@ -39,11 +41,15 @@ void translate_exception(const std::exception_ptr& thrown, void* /*payload*/) {
 }  // namespace
 
 Progress interruptible() {
-  return [](std::string_view /*stage*/, double /*done*/) {
+  return [](std::string_view stage, double done) {
+    if (interrupter != nullptr) return (*interrupter)(stage, done);
     const nb::gil_scoped_acquire gil;
     return PyErr_Occurred() == nullptr && PyErr_CheckSignals() == 0;
   };
 }
+
+InterruptedBy::InterruptedBy(const Progress& progress) { interrupter = &progress; }
+InterruptedBy::~InterruptedBy() { interrupter = nullptr; }
 
 void bind_errors() { nb::register_exception_translator(translate_exception); }
 

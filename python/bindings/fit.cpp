@@ -25,7 +25,7 @@ void bind_fit(nb::module_& module) {
           "method"_a, "lags"_a, "input_lags"_a, "delay"_a, "offset"_a, "false_alarm_rate"_a,
           "tolerance"_a, "max_iterations"_a, "threads"_a)
       .def_rw("constraints", &FitOptions::constraints)
-      .def_ro("threads", &FitOptions::threads);
+      .def_rw("threads", &FitOptions::threads);
 
   nb::class_<Fit>(module, "Fit")
       // A copy, since a reference would keep the whole log alive for as long as the model.

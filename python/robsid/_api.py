@@ -7,6 +7,7 @@ from ._dataset import Dataset, Notice
 from ._errors import ConvergenceError, ConvergenceWarning, InfeasibleError, InputError
 from ._findings import Event, StandardErrors
 from ._fit import Fit, fit
+from ._fleet import fit_each
 from ._log import read_log
 from ._model import Model, Scores, load
 from ._null_space import (
@@ -65,6 +66,7 @@ __all__ = [
     "Validation",
     "__version__",
     "fit",
+    "fit_each",
     "kkt_constant",
     "load",
     "noise_error_bound",

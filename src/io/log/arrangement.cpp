@@ -21,6 +21,7 @@ void group_by_label(RowStore& store, Index slot, const Part& part, bool is_only_
     if (is_new) {
       sizes.push_back(0);
       const std::string& label = store.labels.label(static_cast<Index>(codes[row]));
+      result.labels.push_back(label);
       result.run_names.push_back(is_only_part ? label : fmt::format("{} {}", part.name, label));
     }
     ++sizes[entry->second];

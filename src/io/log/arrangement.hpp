@@ -18,7 +18,8 @@ struct Part {
 struct Arrangement {
   std::vector<Range> runs{};
   std::vector<std::string> run_names{};
-  std::vector<Index> source_rows{};  ///< As in Dataset.
+  std::vector<std::string> labels{};  ///< Each run's value of the run column, if there is one.
+  std::vector<Index> source_rows{};   ///< As in Dataset.
   Index reversed_runs = 0;
 };
 

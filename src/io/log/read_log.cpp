@@ -47,7 +47,7 @@ class LogReader {
     dataset_.signals = store.share({0, signals}, options_.threads);
     require_values(dataset_);
     if (request.time) keep_stamps(store, request);
-    find_timing(dataset_, options_, usual);
+    if (run_labels == nullptr) find_timing(dataset_, options_, usual);
     require_no_hidden_runs(dataset_, roles_[0], columns(), options_);
 
     LabelledLog log{std::move(dataset_)};
@@ -55,6 +55,8 @@ class LogReader {
       log.labels = Eigen::Map<Vector>(store.column(signals).data(), store.rows());
     return log;
   }
+
+  std::vector<std::string>* run_labels = nullptr;  ///< See read_untimed().
 
  private:
   [[nodiscard]] std::span<const Profile> columns() const { return sources_[0]->columns; }
@@ -103,6 +105,7 @@ class LogReader {
 
   void arrange(RowStore& store, const Request& request, std::span<const Part> parts) {
     Arrangement order = arrange_rows(store, request, parts);
+    if (run_labels != nullptr) *run_labels = std::move(order.labels);
     dataset_.runs = std::move(order.runs);
     dataset_.source_rows = std::move(order.source_rows);
     if (dataset_.runs.size() > 1) dataset_.run_names = std::move(order.run_names);
@@ -164,7 +167,7 @@ class LogReader {
 
 template <class Log>
 LabelledLog read_all(std::span<const Log> logs, const LogOptions& options, const Model* model,
-                     const std::string& labels) {
+                     const std::string& labels, std::vector<std::string>* run_labels = nullptr) {
   require_valid(options);
   Context context(options.threads, options.progress);
   context.report("reading", kMissing);
@@ -177,10 +180,18 @@ LabelledLog read_all(std::span<const Log> logs, const LogOptions& options, const
       sources.push_back(open_file(log, options, context));
     }
   }
-  return LogReader(std::move(sources), options, model, context).read(labels);
+  LogReader reader(std::move(sources), options, model, context);
+  reader.run_labels = run_labels;
+  return reader.read(labels);
 }
 
 }  // namespace
+
+Dataset read_untimed(std::span<const std::string> paths, const LogOptions& options,
+                     std::vector<std::string>& labels) {
+  return read_all(paths, options, nullptr, "", &labels).dataset;
+}
+
 }  // namespace io
 
 Dataset read_log(std::span<const std::string> paths, const LogOptions& options) {

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "fit_flags.hpp"
+
+// What `robsid fit` shares with `robsid fit --each`.
+namespace robsid::cli {
+
+struct FitArguments {
+  FitFlags fit{};
+  std::string output{};
+  std::string steps{};
+  std::string report{};
+  std::optional<double> holdout{};
+  bool json = false;
+  bool each = false;
+};
+
+/// A line per row: its score, its flag and the estimated disturbance of each state.
+void output_steps(const std::string& path, const Fit& fit, int threads, Session& session);
+
+ExitStatus run_fit_each(const FitArguments& given, Session& session);
+
+}  // namespace robsid::cli
