@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "identify/robust/admission.hpp"
+#include "identify/robust/lasting_push.hpp"
 #include "identify/robust/quantile.hpp"
 #include "identify/robust/regime.hpp"
 
@@ -39,6 +40,24 @@ Trial tightest_start(const StepSet& steps, const Trial& best) {
   return std::move(*std::ranges::max_element(starts, {}, [](const Trial& trial) {
     return trial.law.whiten.diagonal().array().log().sum();
   }));
+}
+
+std::optional<Trial> without_high_levels(const StepSet& steps, const Trial& best) {
+  const auto [size, p, n] = steps.shape();
+  const Index total = count(best.kept);
+  if (total < std::max(8 * (p + n), 5 * kWindow)) return {};
+  Marks trusted = marks_of(steps, Prior::kTrusted);
+  const bool anchored = count(trusted) >= 2 * (p + n);
+  Trial start =
+      anchored ? try_steps(steps, std::move(trusted), best.law.coef) : tightest_start(steps, best);
+  Trial calm = grow(steps, std::move(start), [&](const Trial& trial) {
+    return calm_steps(steps, levels(steps, trial, best.kept), best.kept);
+  });
+  const Index left = count(calm.kept);
+  // Without a trusted period, the healthy steps are taken to be the majority.
+  if (left == total) return {};
+  if (!anchored && (2 * left < total || is_quiet_regime(steps, calm, best))) return {};
+  return calm;
 }
 
 }  // namespace
@@ -79,21 +98,9 @@ Marks calm_steps(const StepSet& steps, const std::vector<float>& levels, Marks p
 }
 
 std::optional<Trial> without_episodes(const StepSet& steps, const Trial& best) {
-  const auto [size, p, n] = steps.shape();
-  const Index total = count(best.kept);
-  if (total < std::max(8 * (p + n), 5 * kWindow)) return {};
-  Marks trusted = marks_of(steps, Prior::kTrusted);
-  const bool anchored = count(trusted) >= 2 * (p + n);
-  Trial start =
-      anchored ? try_steps(steps, std::move(trusted), best.law.coef) : tightest_start(steps, best);
-  Trial calm = grow(steps, std::move(start), [&](const Trial& trial) {
-    return calm_steps(steps, levels(steps, trial, best.kept), best.kept);
-  });
-  const Index left = count(calm.kept);
-  // Without a trusted period, the healthy steps are taken to be the majority.
-  if (left == total) return {};
-  if (!anchored && (2 * left < total || is_quiet_regime(steps, calm, best))) return {};
-  return calm;
+  std::optional<Trial> calm = without_high_levels(steps, best);
+  std::optional<Trial> calmer = without_lasting_push(steps, calm ? *calm : best);
+  return calmer ? std::move(calmer) : std::move(calm);
 }
 
 }  // namespace robsid::robust

@@ -22,6 +22,8 @@ std::vector<float> levels(const StepSet& steps, const Trial& trial, const Marks&
 Marks calm_steps(const StepSet& steps, const std::vector<float>& levels, Marks passed);
 
 /// The fit of those of `best`'s steps that lie in no episode. Empty if all of them do so.
+/// Its law is meant for levels(), and may be a gauge that stresses a lasting push: learn from its
+/// kept steps again for the model and the distances of single steps.
 std::optional<Trial> without_episodes(const StepSet& steps, const Trial& best);
 
 }  // namespace robsid::robust

@@ -5,30 +5,34 @@
 #include "identify/robust/quantile.hpp"
 
 namespace robsid::robust {
-namespace {
 
-/// The share of the variance of `marks` over the `among` steps that the inputs explain.
 double explained_by_inputs(const StepSet& steps, const Marks& marks, const Marks& among) {
-  const Setting& setting = steps.setting();
-  const auto [size, p, n] = steps.shape();
-  Matrix regressors(count(among), p);
-  Matrix marked(regressors.rows(), 1);
+  const Index size = steps.size();
+  Matrix inputs = inputs_at(steps, among);
+  Matrix marked(inputs.rows(), 1);
   for (Index step = 0, row = 0; step < size; ++step) {
-    if (!among[step]) continue;
-    for (Index j = 0; j < p; ++j) regressors(row, j) = steps.table().at(step, j);
-    marked(row++, 0) = marks[step];
+    if (among[step]) marked(row++, 0) = marks[step];
   }
-  Matrix inputs = times_transposed(
-      regressors, setting.form.unbasis.middleRows(n * setting.lags, setting.inputs));
   inputs.rowwise() -= Eigen::RowVectorXd(inputs.colwise().mean());
   marked.array() -= marked.mean();
   Matrix gram = transposed_times(inputs, inputs);
   gram.diagonal().array() += 1e-9 * static_cast<double>(size);
   const double explained = times(whitener(gram), transposed_times(inputs, marked)).squaredNorm();
-  return explained / marked.squaredNorm() - ratio(setting.inputs, marked.rows());
+  return explained / marked.squaredNorm() - ratio(inputs.cols(), marked.rows());
 }
 
-}  // namespace
+Matrix inputs_at(const StepSet& steps, const Marks& marks) {
+  const Setting& setting = steps.setting();
+  const auto [size, p, n] = steps.shape();
+  Matrix regressors(count(marks), p);
+  for (Index step = 0, row = 0; step < size; ++step) {
+    if (!marks[step]) continue;
+    for (Index j = 0; j < p; ++j) regressors(row, j) = steps.table().at(step, j);
+    ++row;
+  }
+  return times_transposed(regressors,
+                          setting.form.unbasis.middleRows(n * setting.lags, setting.inputs));
+}
 
 bool is_quiet_regime(const StepSet& steps, const Trial& narrow, const Trial& wide) {
   constexpr double kNoisier = 4;

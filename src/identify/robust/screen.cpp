@@ -6,6 +6,7 @@
 #include "identify/robust/admission.hpp"
 #include "identify/robust/episodes.hpp"
 #include "identify/robust/own_tail.hpp"
+#include "identify/robust/short_log.hpp"
 
 namespace robsid::robust {
 namespace {
@@ -39,8 +40,8 @@ Screening screen(Problem& problem) {
   auto [sample, best, stuck, lasting] = search_around_holds(problem);
   context.report("searching", 0.4);
   const std::optional<Trial> calm = without_episodes(sample, best);
-  const Trial& settled = calm ? *calm : best;
-  std::vector<float> level = levels(sample, settled, best.kept);
+  const Trial settled = calm ? try_steps(sample, calm->kept, calm->law.coef) : best;
+  std::vector<float> level = levels(sample, calm ? *calm : best, best.kept);
   const std::optional<Reach> reach =
       problem.setting.known.all() ? std::nullopt : own_tail(sample, settled, level);
 
@@ -62,6 +63,10 @@ Screening screen(Problem& problem) {
   }
   const Index narrow = count(trial.kept);
   if (reach) retry(steps, trial, with_tail(steps, trial, level, *reach));
+  if (std::optional<Trial> spared = spared_in_short_log(steps, trial)) {
+    trial = std::move(*spared);
+    std::ranges::fill(level, 0);
+  }
   std::vector<float> scores = step_scores(steps, trial, std::move(level));
   const Index added = count(trial.kept) - narrow;
   return {std::move(trial.law), std::move(trial.kept), std::move(scores), added,
