@@ -23,6 +23,7 @@
 #include "robsid/reproduce.hpp"
 #include "robsid/row_reader.hpp"
 #include "robsid/score.hpp"
+#include "robsid/shifts.hpp"
 #include "robsid/simulate.hpp"
 #include "robsid/state_space.hpp"
 #include "robsid/summary.hpp"

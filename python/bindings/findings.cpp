@@ -1,5 +1,6 @@
 #include "bindings.hpp"
 #include "robsid/fit.hpp"
+#include "robsid/shifts.hpp"
 
 namespace robsid::python {
 
@@ -16,6 +17,18 @@ void bind_findings(nb::module_& module) {
       .def_ro("channels", &Event::channels)
       .def_prop_ro("kind", [](const Event& event) { return to_string(event.kind); });
 
+  nb::class_<Shift>(module, "Shift")
+      .def_ro("start", &Shift::start)
+      .def_ro("end", &Shift::end)
+      .def_ro("channel", &Shift::channel)
+      .def_ro("usual", &Shift::usual)
+      .def_ro("level", &Shift::level)
+      .def_ro("strength", &Shift::strength);
+
+  module.def(
+      "shifts",
+      [](const Fit& result, int threads) { return shifts(result.model, result.dataset, threads); },
+      "fit"_a, "threads"_a, WithoutGil());
   module.def("assess", &assess, "fit"_a, "options"_a, WithoutGil());
   module.def(
       "events", [](const Fit& result, int threads) { return events(result, {.threads = threads}); },

@@ -5,7 +5,7 @@ from ._certificate import Certificate, Claim
 from ._constraints import Constraints
 from ._dataset import Dataset, Notice
 from ._errors import ConvergenceError, ConvergenceWarning, InfeasibleError, InputError
-from ._findings import Event, StandardErrors
+from ._findings import Event, Shift, StandardErrors
 from ._fit import Fit, fit
 from ._fleet import fit_each
 from ._log import read_log
@@ -58,6 +58,7 @@ __all__ = [
     "Regression",
     "Reproduction",
     "Scores",
+    "Shift",
     "Simulation",
     "StandardErrors",
     "StateSpace",

@@ -38,6 +38,32 @@ class Event(NamedTuple):
     run: int
 
 
+class Shift(NamedTuple):
+    """A stretch in which a state stays at another level, and the inputs do not explain it.
+
+    Attributes
+    ----------
+    start, end : int
+        Roughly its first and last row, counted within its run if the log was a list of runs.
+    channel : str
+        The state.
+    usual, level : float
+        The state's mean over the rest of the run, and over the stretch.
+    strength : float
+        The change in units of its standard error.
+    run : int
+        Which of the runs it lies in.
+    """
+
+    start: int
+    end: int
+    channel: str
+    usual: float
+    level: float
+    strength: float
+    run: int
+
+
 class StandardErrors(NamedTuple):
     """Approximate standard errors, as for least squares with white noise on the fitted steps.
 
@@ -55,13 +81,27 @@ class StandardErrors(NamedTuple):
     offset: Floats
 
 
+def _given_rows(stretch: _core.Event | _core.Shift, dataset: Dataset) -> tuple[int, int, int]:
+    """Return the first row, the last row and the run, as the log was given."""
+    (run, first), (_, last) = dataset._given_row(stretch.start), dataset._given_row(stretch.end)
+    return min(first, last), max(first, last), run  # a log may have its newest row first
+
+
 def as_events(events: Iterable[_core.Event], dataset: Dataset) -> list[Event]:
     """Return the library's events as plain values, with rows as the log was given."""
     found = []
     for event in events:
-        (run, first), (_, last) = dataset._given_row(event.start), dataset._given_row(event.end)
-        rows = min(first, last), max(first, last)  # a log may have its newest row first
-        found.append(Event(*rows, event.peak, event.channels, event.kind, run))
+        start, end, run = _given_rows(event, dataset)
+        found.append(Event(start, end, event.peak, event.channels, event.kind, run))
+    return found
+
+
+def as_shifts(shifts: Iterable[_core.Shift], dataset: Dataset) -> list[Shift]:
+    """Return the library's shifts as plain values, with rows as the log was given."""
+    found = []
+    for one in shifts:
+        start, end, run = _given_rows(one, dataset)
+        found.append(Shift(start, end, one.channel, one.usual, one.level, one.strength, run))
     return found
 
 

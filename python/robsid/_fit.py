@@ -16,7 +16,7 @@ from ._certificate import Certificate
 from ._constraints import Constraints, as_constraints
 from ._dataset import Dataset, Notice, as_notices
 from ._errors import ConvergenceError, InfeasibleError
-from ._findings import Event, StandardErrors, as_events, as_standard_errors
+from ._findings import Event, Shift, StandardErrors, as_events, as_shifts, as_standard_errors
 from ._log import Columns
 from ._model import Model
 from ._null_space import bound_options
@@ -137,6 +137,11 @@ class Fit:
     def events(self) -> list[Event]:
         """The stretches of flagged steps, in the order of time."""
         return as_events(_core.events(self._assessed, self._options.threads), self._dataset)
+
+    @cached_property
+    def shifts(self) -> list[Shift]:
+        """The lasting changes of level, flagged or not, the strongest first."""
+        return as_shifts(_core.shifts(self._core, self._options.threads), self._dataset)
 
     @property
     def standard_errors(self) -> StandardErrors | None:

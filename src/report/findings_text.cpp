@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/words.hpp"
@@ -44,12 +45,21 @@ std::string poles_text(const Model& model) {
 
 }  // namespace
 
+const Notice* bent_model_notice(const Fit& fit) {
+  const auto notice = std::ranges::find(fit.notices, "bent-model", &Notice::kind);
+  return notice == fit.notices.end() ? nullptr : &*notice;
+}
+
 std::string flagged_line(const Fit& fit) {
   const Index flagged = fit.findings->flagged.count();
-  if (flagged == 0) return labelled_line("flagged", "no steps");
+  const std::string doubt =
+      bent_model_notice(fit) != nullptr
+          ? ", but this model hides steps that were hit; the method auto finds them"
+          : "";
+  if (flagged == 0) return labelled_line("flagged", "no steps" + doubt);
   const double percent = 100 * static_cast<double>(flagged) / static_cast<double>(fit.steps);
-  return labelled_line("flagged", fmt::format("{} ({:.3g}%) in {}", counted(flagged, "step"),
-                                              percent, counted(event_count(fit), "event")));
+  return labelled_line("flagged", fmt::format("{} ({:.3g}%) in {}{}", counted(flagged, "step"),
+                                              percent, counted(event_count(fit), "event"), doubt));
 }
 
 std::string standard_errors_text(const Fit& fit) {

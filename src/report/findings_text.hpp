@@ -8,6 +8,9 @@ namespace robsid {
 
 // Parts of the summary of a fit that has its findings.
 
+/// The notice that the flags miss steps which the default method finds hit; null if there is none.
+const Notice* bent_model_notice(const Fit& fit);
+
 /// How many steps are flagged, in how many events.
 std::string flagged_line(const Fit& fit);
 

@@ -1,6 +1,7 @@
 #include "io/json.hpp"
 #include "io/model_json.hpp"
 #include "report/validation.hpp"
+#include "robsid/shifts.hpp"
 #include "robsid/state_space.hpp"
 #include "robsid/summary.hpp"
 
@@ -36,6 +37,21 @@ Json events_json(const Fit& fit, int threads) {
                     {"peak", event.peak},
                     {"channels", event.channels},
                     {"kind", to_string(event.kind)}});
+  }
+  return list;
+}
+
+Json shifts_json(const Fit& fit, int threads) {
+  Json list = Json::array();
+  for (const Shift& shift : shifts(fit.model, fit.dataset, threads)) {
+    list.push_back({{"start", shift.start},
+                    {"end", shift.end},
+                    {"from", row_label(fit.dataset, shift.start)},
+                    {"to", row_label(fit.dataset, shift.end)},
+                    {"channel", shift.channel},
+                    {"usual", shift.usual},
+                    {"level", shift.level},
+                    {"strength", shift.strength}});
   }
   return list;
 }
@@ -82,6 +98,7 @@ std::string to_json(const Fit& fit, int threads, const std::optional<Validation>
     object["flagged_steps"] = assessed.findings->flagged.count();
     object["event_count"] = event_count(assessed);
     object["events"] = events_json(assessed, threads);
+    object["shifts"] = shifts_json(fit, threads);
   }
   if (holdout) object["holdout"] = validation_json(*holdout);
   return dump_json(object);

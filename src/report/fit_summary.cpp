@@ -5,6 +5,7 @@
 
 #include "core/words.hpp"
 #include "report/findings_text.hpp"
+#include "report/shift_words.hpp"
 #include "report/text.hpp"
 #include "robsid/summary.hpp"
 
@@ -81,7 +82,8 @@ std::string summary(const Fit& fit, int threads) {
       summary(fit.dataset) + steps_line(fit) + method_line(fit) + objective_line(fit);
   if (!converged(fit.status)) return head + "\nThe fit did not converge, so there is no model.\n";
   const Fit assessed = assess(fit, {.threads = threads});
-  return head + flagged_line(assessed) + model_text(assessed) + events_text(assessed, threads);
+  return head + flagged_line(assessed) + shifted_lines(fit.model, fit.dataset, threads) +
+         model_text(assessed) + events_text(assessed, threads);
 }
 
 }  // namespace robsid

@@ -5,6 +5,7 @@
 
 #include "identify/constraints.hpp"
 #include "identify/redundancy.hpp"
+#include "identify/robust/bent_model.hpp"
 #include "identify/robust/calibration.hpp"
 #include "identify/robust/diagnosis.hpp"
 #include "identify/robust/instruments.hpp"
@@ -98,7 +99,9 @@ void add_findings(Fit& fit, const std::vector<Range>& rows, const FitOptions& op
   Problem problem(fit.dataset, fit.model.structure, rows, coefficients(fit.model), context);
   problem.trust(fit.constraints.trusted);
   const Screening screening = screen(problem);
-  report(problem, screening, HealthySample(problem, screening), options, fit);
+  const HealthySample sample(problem, screening);
+  report(problem, screening, sample, options, fit);
+  if (fit.method != Method::kAuto) append(fit.notices, bent_model_notices(problem, sample));
 }
 
 }  // namespace robsid::robust

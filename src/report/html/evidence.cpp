@@ -27,20 +27,55 @@ double unflagged_spread(std::span<const double> values, const Mask& flagged) {
   return count > 0 ? std::sqrt(std::max(0.0, squares - moves * moves / count) / count) : 0;
 }
 
-/// An event counts for its leading state, by its length and by the order of its peak.
-std::vector<Index> states_by_involvement(const Model& model, const std::vector<Event>& events) {
-  std::vector<double> weight(model.states.size());
-  for (const Event& event : events) {
-    if (event.channels.empty()) continue;
-    const auto state = std::ranges::find(model.states, event.channels[0]);
-    if (state == model.states.end()) continue;
-    weight[state - model.states.begin()] +=
-        static_cast<double>(event.end - event.start + 1) * std::log1p(std::min(event.peak, 1e6));
+/// An event counts for its leading state, by its length and by the order of its peak, and a shift
+/// likewise by its strength.
+std::vector<Index> states_by_involvement(const Evidence& evidence) {
+  const std::vector<std::string>& names = evidence.fit.model.states;
+  std::vector<double> weight(names.size());
+  const auto add = [&](const std::string& name, Index steps, double size) {
+    const auto state = std::ranges::find(names, name);
+    if (state == names.end()) return;
+    weight[state - names.begin()] += static_cast<double>(steps) * std::log1p(std::min(size, 1e6));
+  };
+  for (const Event& event : shaded_events(evidence)) {
+    if (!event.channels.empty()) add(event.channels[0], event.end - event.start + 1, event.peak);
+  }
+  for (const Shift& shift : evidence.shifts) {
+    add(shift.channel, shift.end - shift.start + 1, shift.strength);
   }
   std::vector<Index> states(weight.size());
   std::iota(states.begin(), states.end(), 0);
   std::ranges::stable_sort(states, std::greater(), [&](Index state) { return weight[state]; });
   return states;
+}
+
+/// Whether only a few rows without a step lie between two events of one run.
+bool only_gap_between(const Event& earlier, const Event& later, const Fit& fit) {
+  const Index between = later.start - earlier.end - 1;
+  const auto run = std::ranges::upper_bound(fit.dataset.runs, earlier.end, {}, &Range::end);
+  return later.start < run->end && between <= 4 * (history(fit.model.structure) + 1) &&
+         fit.findings->scores.segment(earlier.end + 1, between).array().isNaN().all();
+}
+
+/// A logger that skips a row now and then would cut one fault into many events. The longest piece
+/// gives the kind and the channels.
+std::vector<Event> joined_across_gaps(const std::vector<Event>& events, const Fit& fit) {
+  std::vector<Event> joined;
+  Index longest = 0;
+  for (const Event& event : events) {
+    if (joined.empty() || !only_gap_between(joined.back(), event, fit)) {
+      joined.push_back(event);
+      longest = 0;
+    }
+    Event& whole = joined.back();
+    whole.end = event.end;
+    whole.peak = std::max(whole.peak, event.peak);
+    if (event.end - event.start <= longest) continue;
+    longest = event.end - event.start;
+    whole.channels = event.channels;
+    whole.kind = event.kind;
+  }
+  return joined;
 }
 
 /// The columns behind the score of `row`, from a replay of the rows that the score depends on.
@@ -95,6 +130,9 @@ Evidence gather_evidence(const Fit& fit, const ReportOptions& options) {
                     .progress = options.progress};
   const Findings& findings = *evidence.fit.findings;
   evidence.events = events(evidence.fit, {.most = kMostEvents, .threads = options.threads});
+  evidence.event_count = event_count(evidence.fit) - std::ssize(evidence.events);
+  evidence.events = joined_across_gaps(evidence.events, evidence.fit);
+  evidence.event_count += std::ssize(evidence.events);
   std::ranges::stable_sort(evidence.events, std::greater(), &Event::peak);
   evidence.scores = findings.scores;
   evidence.flagged = findings.flagged;
@@ -107,7 +145,8 @@ Evidence gather_evidence(const Fit& fit, const ReportOptions& options) {
     evidence.flagged = std::move(later.alarms);
     evidence.alarms = held_out_alarms(evidence);
   }
-  evidence.states = states_by_involvement(fit.model, shaded_events(evidence));
+  evidence.shifts = shifts(fit.model, evidence.log, options.threads);
+  evidence.states = states_by_involvement(evidence);
   const Signals& signals = fit.dataset.signals;
   evidence.spread.resize(signals.cols());
   for (Index col = 0; col < signals.cols(); ++col) {

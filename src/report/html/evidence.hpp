@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "robsid/report.hpp"
+#include "robsid/shifts.hpp"
 #include "robsid/validate.hpp"
 
 namespace robsid::html {
@@ -12,13 +13,15 @@ namespace robsid::html {
 /// What the sections of a report share.
 struct Evidence {
   Fit fit{};                    ///< With its findings.
-  std::vector<Event> events{};  ///< The largest, by falling peak.
-  std::vector<Index> states{};  ///< Those most involved in the events first.
+  std::vector<Event> events{};  ///< The largest, by falling peak, and joined across short gaps.
+  Index event_count = 0;
+  std::vector<Index> states{};  ///< Those most involved in the events and shifts first.
   Vector spread{};              ///< The standard deviation of each column, flagged rows aside.
   Dataset log{};                ///< The fitted rows, and then any that were held out.
   Vector scores{};              ///< The fit's own, and then its model's for the held-out rows.
   Mask flagged{};
   std::vector<Event> alarms{};  ///< The largest among the held-out rows, by falling peak.
+  std::vector<Shift> shifts{};  ///< Over all of `log`, the strongest first.
   int threads = 0;
   Progress progress{};
 
@@ -42,6 +45,9 @@ std::vector<Event> shaded_events(const Evidence& evidence);
 std::string duration_text(const Clock& clock, double steps);
 
 std::string events_sentence(const Evidence& evidence);
+/// How many states shift and how, as HTML; empty if none does.
+std::string shifts_finding(const Evidence& evidence);
+std::string shifts_table(const Evidence& evidence);
 std::string stability_sentence(const Model& model);
 
 // The sections, in the order of the page.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/words.hpp"
+#include "report/findings_text.hpp"
 #include "report/html/evidence.hpp"
 #include "report/html/markup.hpp"
 #include "report/validation.hpp"
@@ -77,13 +78,18 @@ std::string cards(const Evidence& evidence, const Comparison& comparison) {
   const auto card = [](std::string_view figure, std::string_view label) {
     return wrapped("div", tagged("b", figure) + escape_markup(label));
   };
-  std::string html = card(std::to_string(event_count(evidence.fit)), "events") +
-                     card(percent(flagged_share(evidence.fit)), "of the fitted steps flagged");
+  const auto tally = [&](Index count, const std::string& noun) {
+    return card(std::to_string(count), count == 1 ? noun : noun + 's');
+  };
+  std::string html =
+      evidence.shifts.empty() ? "" : tally(std::ssize(evidence.shifts), "lasting shift");
+  html += tally(evidence.event_count, "event") +
+          card(percent(flagged_share(evidence.fit)), "of the fitted steps flagged");
   if (const Index rows = evidence.held_out().size(); rows > 0) {
     const auto alarms = static_cast<double>(evidence.flagged.tail(rows).count());
     html += card(percent(alarms / static_cast<double>(rows)), "of the held-out rows alarm");
   }
-  if (evidence.flagged.any())
+  if (evidence.flagged.any() || !evidence.shifts.empty())
     html += card(evidence.log.states[evidence.states[0]], "most involved");
   if (const double fit = median_fit(calm_one_step(comparison.own).fit); !std::isnan(fit)) {
     html += card(fit_cell(fit) + "%", "one-step fit");
@@ -166,22 +172,36 @@ std::string events_sentence(const Evidence& evidence) {
                        counted(fit.steps, "fitted step"));
   }
   return fmt::format("In {} the plant left its usual behaviour: {} of {} ({}).",
-                     counted(event_count(fit), "event"), flagged, counted(fit.steps, "step"),
+                     counted(evidence.event_count, "event"), flagged, counted(fit.steps, "step"),
                      percent(flagged_share(fit)));
 }
 
 std::string finding_section(const Evidence& evidence, const Comparison& comparison) {
   const Fit& fit = evidence.fit;
-  std::string words = tagged("p class=lead", events_sentence(evidence)) +
-                      leading_events(evidence.events, "event", evidence.log);
+  std::string words = shifts_finding(evidence);
+  const bool learned =
+      evidence.events.empty() && std::ranges::any_of(evidence.shifts, [&](const Shift& shift) {
+        return shift.start < evidence.held_out().begin;
+      });
+  if (!learned) {
+    words = tagged("p class=lead", events_sentence(evidence)) +
+            leading_events(evidence.events, "event", evidence.log) + words;
+  } else {
+    words += paragraph(
+        "No single step is abrupt enough to be flagged, so the model has learned these changes as "
+        "if they were normal. Check what happened at those times before relying on it.");
+  }
   if (evidence.held_out().size() > 0) {
     words += tagged("p class=lead", held_out_sentence(evidence)) +
              leading_events(evidence.alarms, "alarm", evidence.log);
-  } else if (evidence.events.empty()) {
+  } else if (evidence.events.empty() && evidence.shifts.empty()) {
     words += paragraph(
-        "That does not prove the plant healthy: a mild fault that lasts for much of a log is "
-        "learned as normal. To look for one, fit a period known to be healthy, and hold out the "
-        "rest.");
+        "No lasting shift in level was found either. That does not prove the plant healthy: a slow "
+        "drift, or a fault that lasts for most of a log, is learned as normal. To look for one, "
+        "fit a period known to be healthy, and hold out the rest.");
+  }
+  if (const Notice* bent = bent_model_notice(fit)) {
+    words = tagged("p class=lead", bent->message) + words;
   }
   words += paragraph(stability_sentence(fit.model) + ' ' + prediction_sentence(comparison));
   return extent_note(evidence.log) + wrapped("div class=finding", words) +
@@ -194,7 +214,7 @@ std::string finding_section(const Evidence& evidence, const Comparison& comparis
 }
 
 std::string events_section(const Evidence& evidence) {
-  std::string html = paragraph("The fitted steps have none.");
+  std::string html = paragraph("No fitted step is flagged.");
   if (!evidence.events.empty()) {
     html = note(
                "The strongest come first. In a disturbance the plant was pushed and went on from "
@@ -206,7 +226,7 @@ std::string events_section(const Evidence& evidence) {
     html +=
         tagged("h3", "Alarms in the held-out rows") + ranked_events(evidence.alarms, evidence.log);
   }
-  return section("Events", html);
+  return section("Events", html + shifts_table(evidence));
 }
 
 }  // namespace robsid::html

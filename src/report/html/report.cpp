@@ -25,7 +25,8 @@ std::string html_summary(const Fit& fit) {
   const html::Evidence evidence = html::gather_evidence(fit, {});
   std::vector<std::string> notices;
   for (const Notice& notice : evidence.fit.notices) notices.push_back(notice.message);
-  return html::wrapped("div", html::paragraph(events_sentence(evidence)) + html::bullets(notices) +
+  return html::wrapped("div", html::paragraph(events_sentence(evidence)) +
+                                  shifts_finding(evidence) + html::bullets(notices) +
                                   coefficient_tables(evidence));
 }
 

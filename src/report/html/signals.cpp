@@ -26,6 +26,14 @@ std::vector<Index> signal_order(const Evidence& evidence) {
   return columns;
 }
 
+void draw_shifts(const Evidence& evidence, const std::string& state, Chart& chart) {
+  constexpr std::size_t kMostLines = 10;
+  for (const Shift& shift : evidence.shifts) {
+    if (shift.channel != state || chart.series.size() > kMostLines) continue;
+    chart.series.push_back(shift_line(shift, evidence.log));
+  }
+}
+
 std::string signal_chart(const Evidence& evidence, Index column, double detail) {
   const Dataset& log = evidence.log;
   const Index states = std::ssize(log.states);
@@ -35,6 +43,7 @@ std::string signal_chart(const Evidence& evidence, Index column, double detail) 
     chart.title = column < states ? log.states[column] : log.inputs[column - states] + " (input)";
     chart.series = {envelope(log.signals.column(column), rows, detail * (width - 96))};
     if (column >= states) chart.series[0].stroke.color = kPalette[2];
+    if (column < states) draw_shifts(evidence, log.states[column], chart);
     return chart;
   });
 }
@@ -47,8 +56,11 @@ std::string signals_section(const Evidence& evidence) {
   const Index all = evidence.log.signals.cols();
   const double detail = std::min(1.0, kSignalsInFullDetail / static_cast<double>(drawn));
   std::string html;
-  if (evidence.flagged.any()) {
-    html = note("The events listed below are shaded. The most involved states come first.");
+  if (evidence.flagged.any() || !evidence.shifts.empty()) {
+    html = note(fmt::format(
+        "{}{}The most involved states come first.",
+        evidence.flagged.any() ? "The events listed below are shaded. " : "",
+        evidence.shifts.empty() ? "" : "A black line shows the two levels of a lasting shift. "));
   }
   std::string others;
   for (Index index = 0; index < drawn; ++index) {

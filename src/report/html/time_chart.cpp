@@ -66,6 +66,19 @@ Series envelope(std::span<const double> values, Range rows, double buckets) {
   return series;
 }
 
+Series shift_line(const Shift& shift, const Dataset& log) {
+  const Range run = *std::ranges::upper_bound(log.runs, shift.start, {}, &Range::end);
+  Series line{.stroke = {.color = "#24292f", .width = 2.2}};
+  const auto hold = [&](Index first, Index last, double level) {
+    line.x.insert(line.x.end(), {row_place(first), row_place(last)});
+    line.y.insert(line.y.end(), 2, level);
+  };
+  hold(run.begin, shift.start, shift.usual);
+  hold(shift.start, shift.end, shift.level);
+  if (shift.returns) hold(shift.end, run.end - 1, shift.usual);
+  return line;
+}
+
 Chart time_chart(const Dataset& log, Range rows, std::span<const Event> events, double width) {
   Chart chart{.x = {.low = row_place(rows.begin),
                     .high = row_place(rows.end - 1),
