@@ -11,6 +11,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include "gil.hpp"
 #include "matrix_view.hpp"
 #include "robsid/types.hpp"
 
@@ -20,7 +21,7 @@ namespace nb = nanobind;
 using nb::literals::operator""_a;
 
 /// Releases the GIL for the length of a bound function.
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using WithoutGil = nb::call_guard<GilReleased>;
 
 /// The Progress for a call made without the GIL: it stops the call when a signal handler raises,
 /// as Ctrl-C's does, and Python then sees that exception.

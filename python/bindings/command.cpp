@@ -11,7 +11,7 @@ void bind_command(nb::module_& module) {
         std::vector<std::string> arguments;
         arguments.reserve(words.size());
         for (const nb::bytes& word : words) arguments.emplace_back(word.c_str(), word.size());
-        const nb::gil_scoped_release without_gil;
+        const GilReleased without_gil;
         return cli::run(arguments, python_loader());
       },
       "arguments"_a);

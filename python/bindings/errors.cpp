@@ -43,8 +43,8 @@ void translate_exception(const std::exception_ptr& thrown, void* /*payload*/) {
 Progress interruptible() {
   return [](std::string_view stage, double done) {
     if (interrupter != nullptr) return (*interrupter)(stage, done);
-    const nb::gil_scoped_acquire gil;
-    return PyErr_Occurred() == nullptr && PyErr_CheckSignals() == 0;
+    const GilHeld gil;
+    return !gil || (PyErr_Occurred() == nullptr && PyErr_CheckSignals() == 0);
   };
 }
 

@@ -28,8 +28,7 @@ Column to_column(std::string name, nb::handle cells) {
 Table to_table(nb::handle table) {
   Table result{.name = nb::cast<std::string>(table.attr("name"))};
   result.owner = {table.inc_ref().ptr(), [](PyObject* object) {
-                    const nb::gil_scoped_acquire gil;
-                    Py_DECREF(object);
+                    if (const GilHeld gil; gil) Py_DECREF(object);
                   }};
   for (const nb::handle column : table.attr("columns")) {
     const nb::object cells = column.attr("cells");
@@ -49,7 +48,7 @@ std::pair<Dataset, Vector> read_released(const std::vector<Log>& logs, LogOption
                                          const Model* model, const std::string& labels) {
   options.progress = interruptible();
   options.loader = python_loader();
-  const nb::gil_scoped_release without_gil;
+  const GilReleased without_gil;
   if (model == nullptr) return {read_log(std::span(logs), options), {}};
   LabelledLog log = read_log_for(*model, std::span(logs), options, labels);
   return {std::move(log.dataset), std::move(log.labels)};
@@ -59,7 +58,8 @@ std::pair<Dataset, Vector> read_released(const std::vector<Log>& logs, LogOption
 
 Loader python_loader() {
   return [](const std::string& path, std::string_view format) {
-    const nb::gil_scoped_acquire gil;
+    const GilHeld gil;
+    if (!gil) throw Cancelled();
     try {
       const nb::object loaded =
           nb::module_::import_("robsid._loaders").attr("load")(std::filesystem::path(path), format);

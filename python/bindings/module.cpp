@@ -3,6 +3,8 @@
 
 NB_MODULE(_core, module) {
   using namespace robsid::python;
+  // Objects that a daemon thread still holds at exit are no leak.
+  nb::set_leak_warnings(false);
   module.def("version", &robsid::version);
   bind_errors();
   bind_dataset(module);

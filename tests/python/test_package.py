@@ -96,6 +96,21 @@ def test_a_long_call_lets_other_threads_run_and_answers_ctrl_c():
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("steps", [300, 200_000])
+def test_python_exits_quietly_while_a_daemon_thread_fits(steps):
+    script = f"""
+import threading, robsid
+log, busy = robsid.simulate(robsid.paper_system(4), {steps}, noise=0.1), threading.Event()
+def work():
+    while fit := robsid.fit(log.x):
+        busy.set()
+threading.Thread(target=work, daemon=True).start()
+busy.wait()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
 def test_a_forked_child_can_fit_after_its_parent_has():
     x = robsid.simulate(robsid.paper_system(3), 60_000, noise=1).x
     parent = fitted_a(x, None)
