@@ -5,6 +5,7 @@
 #include "log_flags.hpp"
 #include "robsid/errors.hpp"
 #include "robsid/thin.hpp"
+#include "structure_flags.hpp"
 
 namespace robsid::cli {
 
@@ -14,11 +15,9 @@ void add_fit_flags(std::vector<Flag>& flags, FitFlags& given) {
       {{"LOG", &given.logs, "...", "Logs, a run each; - is standard input", true},
        {"--method", &given.method, "M",
         "auto, sum-of-norms, l1 or least-squares (default: " + given.method + ")"},
-       {"--lags", &given.lags, "K", "Past states that predict the next, or auto (default: 1)"},
-       {"--input-lags", &given.fit.input_lags, "K", "Past inputs (default: as --lags)"},
-       {"--delay", &given.fit.delay, "STEPS", "Dead time: one number, or one per input (3,0)"},
-       {"--every", &given.every, "K", "Use every K-th row of an oversampled log"},
-       {"--no-offset", &given.no_offset, "", "Fit no constant term"}});
+       {"--lags", &given.lags, "K", "Past states that predict the next, or auto (default: 1)"}});
+  add_structure_flags(flags, given.fit.input_lags, given.fit.delay, given.no_offset);
+  flags.push_back({"--every", &given.every, "K", "Use every K-th row of an oversampled log"});
   add_belief_flags(flags, given.beliefs);
   add_log_flags(flags, given.log);
 }

@@ -11,6 +11,7 @@
 #include "robsid/model_file.hpp"
 #include "robsid/row_reader.hpp"
 #include "robsid/tracker.hpp"
+#include "structure_flags.hpp"
 
 namespace robsid::cli {
 namespace {
@@ -176,16 +177,14 @@ Command track_command() {
   std::vector<Flag> flags = {
       {"LOG", &given->log, "FILE", "A log, or - (the default) to follow standard input"},
       {"--window", &given->tracker.window, "ROWS", "Follow the last so many rows (default: all)"},
-      {"--lags", &given->lags, "K", "Past states that predict the next (default: 1)"},
-      {"--input-lags", &given->tracker.input_lags, "K", "Past inputs (default: as --lags)"},
-      {"--delay", &given->tracker.delay, "STEPS", "Dead time: one number, or one per input (3,0)"},
-      {"--no-offset", &given->no_offset, "", "Fit no constant term"},
       {"--report-every", &given->report_every, "ROWS",
        "How often to print the model (default: 100)"},
       {"--state", &given->state, "FILE",
        "Go on from this file if it exists, and save to it at the end"},
       {"-o,--output", &given->output, "MODEL.json", "Save the last model"},
-      {"--json", &given->json, "", "Print a JSON object per line"}};
+      {"--json", &given->json, "", "Print a JSON object per line"},
+      {"--lags", &given->lags, "K", "Past states that predict the next (default: 1)"}};
+  add_structure_flags(flags, given->tracker.input_lags, given->tracker.delay, given->no_offset);
   add_log_flags(flags, given->reading);
   return {.name = "track",
           .summary = "Keep a robust model up to date as rows arrive",

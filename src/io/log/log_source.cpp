@@ -30,9 +30,7 @@ void refuse_archives(std::string_view start, const std::string& name) {
   constexpr auto kUnpackers =
       std::to_array<std::pair<std::string_view, std::string_view>>({{"\x1F\x8B", "zcat"},
                                                                     {"BZh91AY", "bzcat"},
-                                                                    {"\xFD"
-                                                                     "7zXZ",
-                                                                     "xzcat"},
+                                                                    {"\3757zXZ", "xzcat"},
                                                                     {"\x28\xB5\x2F\xFD", "zstdcat"},
                                                                     {"PK\3\4", "unzip -p"}});
   for (const auto& [magic, program] : kUnpackers) {
