@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
+#include "numbers.hpp"
 
 namespace robsid::cli {
 namespace {
@@ -11,10 +11,8 @@ KnownEntry parse_known_entry(const std::string& text) {
   const std::size_t equals = text.rfind('=');
   const std::size_t tilde = text.find('~');
   if (equals != std::string::npos && tilde < equals) {
-    KnownEntry entry{text.substr(0, tilde), text.substr(tilde + 1, equals - tilde - 1)};
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data() + equals + 1, end, entry.value);
-    if (error == std::errc() && stop == end) return entry;
+    if (const auto value = as_number<double>(text.substr(equals + 1)))
+      return {text.substr(0, tilde), text.substr(tilde + 1, equals - tilde - 1), *value};
   }
   throw InputError(fmt::format(
       "--known is \"{}\", but must be STATE~REGRESSOR=NUMBER, such as level~valve=0", text));

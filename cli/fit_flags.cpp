@@ -1,8 +1,7 @@
 #include "fit_flags.hpp"
 
-#include <charconv>
-
 #include "log_flags.hpp"
+#include "numbers.hpp"
 #include "robsid/errors.hpp"
 #include "robsid/thin.hpp"
 #include "structure_flags.hpp"
@@ -32,9 +31,9 @@ FitOptions fit_options(const FitFlags& given, Session& session) {
   FitOptions options = given.fit;
   options.method = parse_method(given.method);
   options.choose_lags = given.lags == "auto";
-  const char* end = given.lags.data() + given.lags.size();
-  const auto parsed = std::from_chars(given.lags.data(), end, options.lags);
-  if (!options.choose_lags && (parsed.ec != std::errc() || parsed.ptr != end)) {
+  if (const auto lags = as_number<Index>(given.lags)) {
+    options.lags = *lags;
+  } else if (!options.choose_lags) {
     throw InputError("--lags is \"" + given.lags + "\", but must be a whole number or auto");
   }
   options.offset = !given.no_offset;

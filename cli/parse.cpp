@@ -6,9 +6,9 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <charconv>
 #include <type_traits>
 
+#include "numbers.hpp"
 #include "robsid/errors.hpp"
 #include "robsid/version.hpp"
 
@@ -24,11 +24,12 @@ constexpr bool kIsList<std::vector<T>> = true;
 template <class Number>
   requires std::is_arithmetic_v<Number>
 void store(const std::string& flag, const std::string& text, Number& target) {
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, target);
-  if (stop == end && error == std::errc()) return;
-  throw InputError(fmt::format("{} is \"{}\", but must be a {}number", flag, text,
-                               std::is_integral_v<Number> ? "whole " : ""));
+  const std::optional<Number> number = as_number<Number>(text);
+  if (!number) {
+    throw InputError(fmt::format("{} is \"{}\", but must be a {}number", flag, text,
+                                 std::is_integral_v<Number> ? "whole " : ""));
+  }
+  target = *number;
 }
 
 void store(const std::string& /*flag*/, const std::string& text, std::string& target) {

@@ -5,6 +5,7 @@
 #include "certify/tall.hpp"
 #include "core/require.hpp"
 #include "core/steps.hpp"
+#include "identify/structure.hpp"
 
 namespace robsid {
 
@@ -15,14 +16,8 @@ bool is_plain(const Model& model) {
 double gain_norm(const Model& model) { return std::hypot(model.A.norm(), model.B.norm()); }
 
 double trial_error(const Model& truth, const SimulateOptions& simulation, Method method) {
-  const Structure& structure = truth.structure;
-  Model error = fit(simulate(truth, simulation).dataset, {.method = method,
-                                                          .lags = structure.lags,
-                                                          .input_lags = structure.input_lags,
-                                                          .delay = structure.delay,
-                                                          .offset = structure.offset,
-                                                          .threads = 1})
-                    .model;
+  const FitOptions options = with_structure(truth.structure, {.method = method, .threads = 1});
+  Model error = fit(simulate(truth, simulation).dataset, options).model;
   error.A -= truth.A;
   if (truth.B.size() > 0) error.B -= truth.B;
   return gain_norm(error);

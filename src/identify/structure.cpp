@@ -55,6 +55,14 @@ Structure checked_structure(const Dataset& dataset, const FitOptions& options) {
   return structure;
 }
 
+FitOptions with_structure(const Structure& structure, FitOptions options) {
+  options.lags = structure.lags;
+  options.input_lags = structure.input_lags;
+  options.delay = structure.delay;
+  options.offset = structure.offset;
+  return options;
+}
+
 void require_enough_steps(const Dataset& dataset, const Structure& structure,
                           const UsableSteps& steps) {
   const Index needed = regressor_count(dataset, structure) + 1;

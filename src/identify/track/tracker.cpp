@@ -155,13 +155,8 @@ class Tracker::Engine {
     if (usable_steps(dataset, structure).count < least_tracked_steps(layout_)) {
       fit_.reset();
     } else {
-      fit_ = start_from(fit(dataset, {.lags = structure.lags,
-                                      .input_lags = structure.input_lags,
-                                      .delay = structure.delay,
-                                      .offset = structure.offset,
-                                      .threads = threads_,
-                                      .progress = progress_}),
-                        window);
+      const FitOptions execution{.threads = threads_, .progress = progress_};
+      fit_ = start_from(fit(dataset, with_structure(structure, execution)), window);
     }
     refitted_ = window;
     buffer_.drop_before(window.begin);

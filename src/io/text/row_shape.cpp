@@ -29,11 +29,11 @@ bool could_be_row_names(const std::vector<const Line*>& rows, CellKind kind) {
   return true;
 }
 
-/// A unit in brackets belongs to the name before it.
-Cells with_units_joined(const Cells& cells) {
+/// Joins each cell to the one before it where `belongs(before, cell)`.
+Cells joined_where(const Cells& cells, bool (*belongs)(std::string_view, std::string_view)) {
   Cells joined;
   for (const std::string_view cell : cells) {
-    if (!joined.empty() && cell.find_first_of("([") == 0) {
+    if (!joined.empty() && belongs(joined.back(), cell)) {
       joined.back() = {joined.back().begin(), cell.end()};
     } else {
       joined.push_back(cell);
@@ -42,17 +42,18 @@ Cells with_units_joined(const Cells& cells) {
   return joined;
 }
 
+/// A unit in brackets belongs to the name before it.
+Cells with_units_joined(const Cells& cells) {
+  return joined_where(cells, [](std::string_view /*before*/, std::string_view cell) {
+    return cell.find_first_of("([") == 0;
+  });
+}
+
 /// In aligned text, a single space lies within a name.
 Cells with_words_joined(const Cells& cells) {
-  Cells joined;
-  for (const std::string_view cell : cells) {
-    if (!joined.empty() && std::string_view(joined.back().end(), cell.begin()) == " ") {
-      joined.back() = {joined.back().begin(), cell.end()};
-    } else {
-      joined.push_back(cell);
-    }
-  }
-  return joined;
+  return joined_where(cells, [](std::string_view before, std::string_view cell) {
+    return std::string_view(before.end(), cell.begin()) == " ";
+  });
 }
 
 /// Makes room for a column that the header does not name. Returns whether the names then fit.

@@ -6,6 +6,7 @@
 
 #include "core/require.hpp"
 #include "core/steps.hpp"
+#include "identify/structure.hpp"
 #include "robsid/score.hpp"
 
 namespace robsid::html {
@@ -157,14 +158,9 @@ Evidence gather_evidence(const Fit& fit, const ReportOptions& options) {
 
 Comparison compare_with_least_squares(const Evidence& evidence) {
   const Fit& own = evidence.fit;
-  const Structure& structure = own.model.structure;
-  const Fit plain = fit(own.dataset, {.method = Method::kLeastSquares,
-                                      .lags = structure.lags,
-                                      .input_lags = structure.input_lags,
-                                      .delay = structure.delay,
-                                      .offset = structure.offset,
-                                      .threads = evidence.threads,
-                                      .progress = evidence.progress});
+  const FitOptions baseline{
+      .method = Method::kLeastSquares, .threads = evidence.threads, .progress = evidence.progress};
+  const Fit plain = fit(own.dataset, with_structure(own.model.structure, baseline));
   const Range held_out = evidence.held_out();
   const ValidateOptions options{.first_row = held_out.size() > 0 ? held_out.begin : 0,
                                 .flagged = evidence.flagged,
