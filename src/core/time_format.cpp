@@ -152,6 +152,10 @@ std::string TimeFormat::print(const Instant& instant) const {
   }
   std::string text;
   for (const Token token : tokens_) {
+    if (token.code == 'M' && text.empty() && kind_ == Kind::kClock && instant.seconds >= 3600) {
+      text = std::to_string(instant.seconds / 60);
+      continue;
+    }
     text += token.code == 0 ? std::string(1, token.modifier)
                             : conversion_text(token, instant, kind_ == Kind::kDate);
   }

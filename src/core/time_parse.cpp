@@ -25,7 +25,10 @@ class StampScanner {
     return take(rest_, "T") || !take_while(rest_, is_blank).empty();
   }
 
-  bool conversion(char code) {
+  /// `is_set_off` unless another conversion follows at once, as in "%H%M".
+  bool conversion(char code, bool is_set_off = true) {
+    // What leads a clock time may be a duration, and pass the day or the hour.
+    const bool is_duration = !has_date_ && is_set_off && rest_.data() == start_;
     switch (code) {
       case 'Y':
         return number(year_, 4, 4);
@@ -47,11 +50,11 @@ class StampScanner {
       case 'a':
         return !take_while(rest_, is_letter).empty();
       case 'H':
-        return number(hour_, 1, has_date_ ? 2 : 6) && (hour_ <= 24 || !has_date_);
+        return number(hour_, 1, is_duration ? 6 : 2) && (hour_ <= 24 || is_duration);
       case 'I':
         return number(hour_, 1, 2) && hour_ <= 12;
       case 'M':
-        return number(minute_, 1, 2) && minute_ < 60;
+        return number(minute_, 1, is_duration ? 6 : 2) && (minute_ < 60 || is_duration);
       case 'S':
         return seconds();
       case 'p':
@@ -184,7 +187,8 @@ std::optional<Instant> TimeFormat::parse(std::string_view text) const {
   bool has_minutes = false;
   for (auto token = tokens_.begin(); token != tokens_.end(); ++token) {
     if (token->code != 0) {
-      if (!scanner.conversion(token->code)) return std::nullopt;
+      const bool is_set_off = token + 1 == tokens_.end() || token[1].code == 0;
+      if (!scanner.conversion(token->code, is_set_off)) return std::nullopt;
       has_minutes |= token->code == 'M';
       const bool stray_seconds = token->code == 'M' && !has_seconds_ && scanner.literal(':');
       if (stray_seconds && !scanner.conversion('S')) return std::nullopt;

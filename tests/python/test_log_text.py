@@ -236,3 +236,31 @@ def test_a_log_whose_lines_grow_shorter_than_its_sample(read):
     long = "1.00000000000000000000000000001,2.00000000000000000000000000001\n" * 3000
     x = read("a,b\n" + long + "3,4\n" * 5000 + long * 4, inputs=[]).x
     assert x.sum(axis=0).tolist() == [30_000, 50_000]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("0\n350.5\n351.0\n352.25\n", [350.5, 351, 352.25]),
+        ("0\n1\n3\n2.5\n", [0, 1, 3, 2.5]),
+        ("0.0\n350.5\n351.5\n", [0, 350.5, 351.5]),
+        ("Level\n1,05\n2,5\n", [1.05, 2.5]),
+        ("Level\n" + "".join(f"2,{k}\n" for k in range(8)), [2 + k / 10 for k in range(8)]),
+    ],
+)
+def test_a_single_column_settles_its_own_doubts(read, text, values):
+    assert read(text).x.ravel().tolist() == pytest.approx(values)
+
+
+@pytest.mark.parametrize("text", ["0\n350.5\n351.25\n352.75\n", "0\n350\n351\n349\n"])
+def test_a_lone_zero_that_may_be_a_header_is_asked_about(read, text):
+    with pytest.raises(robsid.InputError, match="pandas gives a Series"):
+        read(text)
+
+
+def test_a_title_over_two_integer_columns_is_not_taken_for_decimal_commas(read):
+    text = "Measurements\n512,498\n505,470\n520,1003\n"
+    with pytest.raises(robsid.InputError, match="one number or two"):
+        read(text)
+    assert read(text, separator=",").x.tolist() == [[512, 498], [505, 470], [520, 1003]]
+    assert read(text, decimal=",").x.ravel().tolist() == [512.498, 505.47, 520.1003]

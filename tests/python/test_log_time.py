@@ -178,3 +178,45 @@ def test_interleaved_runs(read):
     assert log.run_names == ["P7", "P2", "P9"]
     assert not np.any(log.gaps)
     np.testing.assert_array_equal(np.hstack(log.x).ravel(), read(text, ignore="pump").x.ravel())
+
+
+def stamped(stamps):
+    levels = np.random.default_rng(0).normal(size=len(stamps))
+    return "time,level\n" + "".join(f"{t},{x}\n" for t, x in zip(stamps, levels, strict=True))
+
+
+def minutes_and_seconds(seconds):
+    return [f"{second // 60:02}:{second % 60:02}" for second in seconds]
+
+
+def test_a_clock_past_24_is_not_taken_for_hours(read):
+    around_the_hour = read(stamped(minutes_and_seconds(np.arange(3480, 3700) % 3600)))
+    assert (around_the_hour.sample_time, around_the_hour.gaps.any()) == (1, False)
+    assert read(stamped(minutes_and_seconds(range(800, 900)))).sample_time == 60
+    elapsed = stamped(minutes_and_seconds(range(3480, 3700)))
+    with pytest.raises(robsid.InputError, match="minutes and seconds"):
+        read(elapsed)
+    assert read(elapsed, time_format="%H:%M").sample_time == 60
+    log = read(elapsed, time_format="%M:%S")
+    assert (log.sample_time, log._core.row_label(219)) == (1, "61:39")
+
+
+@pytest.mark.parametrize(
+    ("written", "stamps"),
+    [
+        ("%Y_%j@%H", [f"2024_{60 + k // 24:03}@{k % 24:02}" for k in range(60)]),
+        ("%Y-%d-%m %H:%M", [f"2024-{1 + k // 24:02}-03 {k % 24:02}:00" for k in range(60)]),
+        ("%H%M%S", [f"10{k // 20:02}{3 * k % 60:02}" for k in range(60)]),
+        ("%M:%S", minutes_and_seconds(range(600, 660))),
+        ("%H:%M", minutes_and_seconds(range(3000, 3060))),
+        ("epoch-ms", range(0, 600, 10)),
+    ],
+)
+def test_a_model_remembers_a_given_time_format(command, tmp_path, written, stamps):
+    (tmp_path / "log.csv").write_text(stamped(stamps))
+    command("fit", "log.csv", "--time-format", written, "-o", "m.json")
+    for use in ("validate", "predict", "monitor"):
+        alone, told = (
+            command(use, "m.json", "log.csv", *flags) for flags in ([], ["--time-format", written])
+        )
+        assert (alone.stdout, alone.stderr) == (told.stdout, told.stderr)

@@ -26,9 +26,10 @@ bool same_reading(std::string first, std::string second) {
   };
   if (first == second) return true;
   if (!first.starts_with('%') || !second.starts_with('%')) return false;
+  const bool same_clock = TimeFormat(first).period() == TimeFormat(second).period();
   keep_date_order(first);
   keep_date_order(second);
-  return first == second;
+  return same_clock && first == second;
 }
 
 Trial try_format(const LogSource& source, const Roles& roles, const std::string& format,
@@ -77,12 +78,16 @@ std::string break_tie(const LogSource& source, const Roles& roles, const std::ve
     if (trials.size() == 1 || same_reading(trial.format, usual)) return trial.format;
   }
   const std::string example = excerpt(source.columns[*roles.time].example);
+  const bool is_clock = TimeFormat(trials[0].format).period() > 0;
   for (const Trial& other : trials) {
-    require(other.gaps == trials[0].gaps && other.step == trials[0].step,
-            "{}, {}: dates such as {} are as regular day first as month first; choose with "
-            "--time-format '{}' or --time-format '{}'",
-            source.name, column_label(source.columns, *roles.time), example, trials[0].format,
-            other.format);
+    require(
+        other.gaps == trials[0].gaps && other.step == trials[0].step,
+        "{}, {}: {} such as {} are as regular {}; choose with "
+        "--time-format '{}' or --time-format '{}'",
+        source.name, column_label(source.columns, *roles.time), is_clock ? "times" : "dates",
+        example,
+        is_clock ? "in hours and minutes as in minutes and seconds" : "day first as month first",
+        trials[0].format, other.format);
   }
   notices.push_back(
       {"date-order", fmt::format("dates such as {} are read as {}; with day and month swapped, "

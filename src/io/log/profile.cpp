@@ -81,6 +81,7 @@ std::vector<std::string> best_patterns(const Cells& cells, const LogOptions& opt
       best.push_back(padded_like(pattern, shortest));
     }
   }
+  if (best.size() == 1) add_minutes_pattern(cells, best);
   return best;
 }
 

@@ -8,6 +8,7 @@
 #include "io/log/selection.hpp"
 #include "io/log/time_column.hpp"
 #include "io/log/time_reading.hpp"
+#include "io/time/model_format.hpp"
 #include "robsid/log.hpp"
 
 namespace robsid {
@@ -26,7 +27,7 @@ class LogReader {
   LabelledLog read(const std::string& labels) {
     find_roles(labels);
     const Clock usual = model_ != nullptr ? model_->clock : Clock();
-    const std::vector<Request> requests = make_requests(usual.format);
+    const std::vector<Request> requests = make_requests(usual);
     const Request& request = requests.front();
     Index expected_rows = 0;
     for (const auto& source : sources_) expected_rows += source->expected_rows;
@@ -90,9 +91,10 @@ class LogReader {
     add(roles_[0].notices);
   }
 
-  std::vector<Request> make_requests(const std::string& usual_format) {
+  std::vector<Request> make_requests(const Clock& usual) {
+    const LogOptions options = with_model_format(options_, usual, columns(), roles_[0]);
     const std::vector<std::string> formats =
-        settle_time_formats(sources_, roles_, usual_format, options_, context_, dataset_.notices);
+        settle_time_formats(sources_, roles_, usual.format, options, context_, dataset_.notices);
     const auto& time = roles_[0].time;
     const std::int64_t origin = time ? time_origin(columns()[*time], TimeFormat(formats[0])) : 0;
     std::vector<Request> requests;

@@ -10,6 +10,7 @@
 #include "io/log/names.hpp"
 #include "io/text/header.hpp"
 #include "io/text/separator.hpp"
+#include "io/text/single_column.hpp"
 #include "robsid/limits.hpp"
 
 namespace robsid::io {
@@ -39,6 +40,7 @@ class LayoutFinder {
     if (top_.first_row == head_.size()) top_.first_row = top_.header ? *top_.header + 1 : 0;
     require(top_.first_row < head_.size(), "{} has no rows of numbers below its header", name_);
     require_no_unfit_header();
+    if (shape_.width == 1) settle_single_column();
 
     layout_.dialect.separator = separator_;
     layout_.dialect.blank_lines_are_rows = shape_.width == 1 && !sample_.is_double_spaced();
@@ -69,6 +71,11 @@ class LayoutFinder {
             separator_ == ',' && shape_.filled > line.cells.size()
                 ? "; decimal commas need quotes or another separator"
                 : "");
+  }
+
+  void settle_single_column() {
+    if (top_.first_row == 0 && starts_with_series_header(head_, name_)) top_ = {0, 1};
+    require_plain_decimal_commas(std::span(head_).subspan(top_.first_row), options_, name_);
   }
 
   void note_skipped(std::span<const Line> lines, std::string_view where) {

@@ -12,6 +12,7 @@
 #include "io/log/time_reading.hpp"
 #include "io/text/header.hpp"
 #include "io/text/separator.hpp"
+#include "io/time/model_format.hpp"
 
 namespace robsid::io {
 namespace {
@@ -46,7 +47,8 @@ StreamLayout StreamLayoutFinder::layout_of(const Line& row, char separator,
   require_readable(roles, layout.columns);
   std::string format;
   if (roles.time) {
-    const std::vector<std::string> formats = time_formats(layout.columns, roles, options_);
+    const std::vector<std::string> formats = time_formats(
+        layout.columns, roles, with_model_format(options_, clock, layout.columns, roles));
     const auto usual = std::ranges::find(formats, clock.format);
     format = usual == formats.end() ? formats.front() : *usual;
   }

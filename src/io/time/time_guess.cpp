@@ -171,6 +171,18 @@ std::vector<std::string> guess_date_patterns(std::string_view text) {
   return patterns;
 }
 
+void add_minutes_pattern(std::span<const std::string_view> cells,
+                         std::vector<std::string>& patterns) {
+  const bool is_padded = patterns.front() == "%H:%M";
+  if (!is_padded && patterns.front() != "%-H:%M") return;
+  const TimeFormat hours(patterns.front());
+  const auto is_past_a_day = [&](std::string_view cell) {
+    return hours.parse(cell).value_or(Instant{}).seconds > kSecondsPerDay;
+  };
+  if (std::ranges::any_of(cells, is_past_a_day))
+    patterns.emplace_back(is_padded ? "%M:%S" : "%-M:%S");
+}
+
 std::vector<std::string> guess_numeric_formats(double value) {
   // Digits that spell a date from 1900 to 2099.
   if (value >= 1900e2 && value < 2100e2) return {"%Y%m"};
