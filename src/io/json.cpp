@@ -1,6 +1,9 @@
 #include "io/json.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
 #include <utility>
 
 #include "core/require.hpp"
@@ -56,12 +59,20 @@ std::string dump_json_line(const Json& value) { return compact_json(value) + '\n
 Json parse_json(std::string_view text) {
   // Copying a value recurses, so unbounded nesting could overflow the stack.
   constexpr int kDeepest = 32;
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
+  std::array<std::set<std::string>, kDeepest + 2> keys_by_depth;
+  const auto check = [&](int depth, Json::parse_event_t event, Json& value) {
     require(depth <= kDeepest, "it is nested more than {} deep", int{kDeepest});
+    if (event == Json::parse_event_t::object_start) keys_by_depth[depth + 1].clear();
+    // The parser would let the later of two values replace the earlier unseen.
+    if (event == Json::parse_event_t::key &&
+        !keys_by_depth[depth].insert(value.get<std::string>()).second) {
+      refuse("the key {} occurs twice in one object", compact_json(value));
+    }
     return true;
   };
   try {
-    return Json::parse(text.begin(), text.end(), limit_depth);
+    return Json::parse(text.begin(), text.end(), check, /*allow_exceptions=*/true,
+                       /*ignore_comments=*/true);
   } catch (const Json::exception& error) {
     std::string_view cause = error.what();
     cause.remove_prefix(cause.find("] ") + 2);
@@ -121,7 +132,7 @@ Index JsonField::integer(Index least, Index most) const {
   const auto within = [&](double value) {
     return value >= static_cast<double>(least) && value <= static_cast<double>(most);
   };
-  must_be(value_->is_number_integer() && within(number()),
+  must_be(value_->is_number() && within(number()) && number() == std::floor(number()),
           fmt::format("a whole number from {} to {}", least, most));
   return value_->get<Index>();
 }

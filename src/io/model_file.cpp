@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "core/characters.hpp"
 #include "core/require.hpp"
 #include "io/json_file.hpp"
 #include "io/model_json.hpp"
@@ -75,6 +76,19 @@ Detector read_detector(const JsonField& field, const Model& model) {
   return detector;
 }
 
+/// Unknown keys are allowed, but "Offset" or "delays" would leave the model without what they say.
+void require_no_misspelt_key(const JsonField& file) {
+  const auto stem = [](std::string_view key) {
+    return lowercase(key.substr(0, key.find_last_not_of('s') + 1));
+  };
+  for (const char* known : {"inputs", "B", "offset", "lags", "input_lags", "delay"}) {
+    if (file.json().contains(known)) continue;
+    for (const std::string& key : file.keys()) {
+      require(stem(key) != stem(known), "\"{}\" must be spelt \"{}\"", key, known);
+    }
+  }
+}
+
 /// What is left out has its default, so that a model can be written by hand.
 Structure read_structure(const JsonField& file, Index inputs) {
   Structure structure;
@@ -118,6 +132,7 @@ Model read_model(const JsonField& file) {
   require(version <= kModelFormatVersion,
           "it has format version {}, and this robsid reads up to {}; a newer robsid is needed",
           version, kModelFormatVersion);
+  require_no_misspelt_key(file);
   Model model;
   model.states = file["states"].texts();
   if (file.has("inputs")) model.inputs = file["inputs"].texts();

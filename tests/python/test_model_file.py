@@ -33,3 +33,13 @@ def test_damage_to_any_field_is_refused_or_harmless(root, junk):
             except robsid.InputError:
                 continue
             assert np.isfinite(model.predict(np.ones((9, 3)), u=np.ones(9))[2:]).all()
+
+
+def test_a_model_written_by_hand_loses_no_key(tmp_path):
+    path = tmp_path / "model.json"
+    start = '// a tank\n{"format_version": 1.0, "states": ["a"], "A": [[0.5]], "note": "", '
+    path.write_text(start + '"offset": [2]}')
+    assert robsid.load(path).offset.tolist() == [2]
+    path.write_text(start + '"Offsets": [2]}')
+    with pytest.raises(robsid.InputError, match='must be spelt "offset"'):
+        robsid.load(path)
