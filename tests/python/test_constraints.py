@@ -275,3 +275,25 @@ def test_the_command_refuses_bad_and_contradicted_beliefs(tank, command, tmp_pat
     assert words in done.stderr
     assert not done.stdout
     assert not (tmp_path / "model.json").exists()
+
+
+@pytest.mark.parametrize("method", ["sum-of-norms", "l1"])
+def test_a_noise_bound_far_below_the_attacks_can_still_be_refuted(method):
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        attacks = rng.normal(size=(60, 1)) * 10 ** rng.uniform(1, 3.5, (60, 1)) * REACH.T
+        d = attacks * (rng.random((60, 1)) < 0.3) + 1e-6 * rng.normal(size=(60, 3))
+        x = np.ones((61, 3))
+        for t in range(60):
+            x[t + 1] = [0.5, -0.3, 0.8] * x[t] + d[t]
+        beliefs = robsid.Constraints(directions=REACH, noise_bound=5e-7, max_norm=1e6)
+        with pytest.raises(robsid.InfeasibleError) as caught:
+            robsid.fit(x, method=method, constraints=beliefs)
+        # The true system is one of the models that must break the bound by the margin.
+        assert 0 < caught.value.margin < sizes(d @ null_space(REACH.T), "sum-of-norms").max()
+
+
+def test_a_belief_that_is_stated_twice_is_not_passed_over(tmp_path):
+    (tmp_path / "b.json").write_text('{"known": {"x1": {"x1": 0.5}, "x1": {"offset": 0}}}')
+    with pytest.raises(robsid.InputError, match='"x1" occurs twice'):
+        robsid.fit(np.arange(9.0), constraints=tmp_path / "b.json")

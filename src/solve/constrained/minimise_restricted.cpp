@@ -38,7 +38,7 @@ class RestrictedSearch {
     InteriorPoint method = method_at(start_);
     if (std::optional<Conflict> found = iterate(method)) return std::move(*found);
     const bool met = std::isfinite(search_.objective());
-    if (std::optional<Conflict> found = met ? std::nullopt : test_feasibility())
+    if (std::optional<Conflict> found = met ? std::nullopt : find_conflict())
       return std::move(*found);
     if (search_.solved()) land_on_exact_steps();
     return Regression{
@@ -70,26 +70,61 @@ class RestrictedSearch {
   }
 
   /// Without the objective the multipliers need not grow to be balanced, so this succeeds where
-  /// rounding stopped iterate(). Its proof names the steps in conflict less sharply.
-  std::optional<Conflict> test_feasibility() {
+  /// rounding stopped iterate(). Its proof names the steps in conflict less sharply. Without a
+  /// proof, it leaves `coef` at its last iterate.
+  std::optional<Conflict> test_feasibility(const Restrictions& part, Matrix& coef, double typical) {
     constexpr int kMostIterations = 100;
     std::vector<std::unique_ptr<Cones>> cones;
-    add_restriction_cones(cones, restrictions_, shape_, slack_);
+    add_restriction_cones(cones, part, shape_, slack_);
+    if (cones.empty()) return std::nullopt;
     InteriorPoint method(free_.table(), std::move(cones), elimination_.freedom(),
-                         {start_, typical_, typical_ / 2}, context_);
+                         {coef, typical, typical / 2}, context_);
     const InteriorPoint::Measures& found = method.measures();
     for (int round = 0;
-         round < kMostIterations && found.violation > tolerance() && method.advance(0); ++round) {
-      if (found.dual_objective > kProof * found.pull.norm() * typical_) return conflict(method, 0);
+         round < kMostIterations && found.violation > tolerance(typical) && method.advance(0); ++round) {
+      if (found.dual_objective > kProof * found.pull.norm() * typical) return conflict(method, 0);
     }
+    coef = method.coef();
     return std::nullopt;
+  }
+
+  /// A noise bound may be so far below the attacks that no one scale serves it and the other
+  /// restrictions. A conflict within either part is one of the whole.
+  std::optional<Conflict> find_conflict() {
+    constexpr int kMostRescalings = 3;
+    Matrix coef = start_;
+    std::optional<Conflict> found = test_feasibility(restrictions_, coef, typical_);
+    if (found || restrictions_.unreachable.size() == 0) return found;
+    Restrictions others = restrictions_;
+    const Restrictions noise{.unreachable = std::exchange(others.unreachable, {}),
+                             .noise_bound = others.noise_bound};
+    found = test_feasibility(others, coef = start_, typical_);
+    coef = start_;
+    for (int round = 0; !found && round < kMostRescalings; ++round) {
+      found = test_feasibility(noise, coef, noise.noise_bound + unreachable_peak(coef));
+    }
+    return found;
+  }
+
+  /// The largest part of a residual that no attack can explain.
+  [[nodiscard]] double unreachable_peak(const Matrix& coef) const {
+    const auto [steps, p, n] = shape_;
+    Vector step(p + n);
+    double peak = 0;
+    for (Index t = 0; t < steps; ++t) {
+      for (Index column = 0; column < p + n; ++column) step[column] = free_.table().at(t, column);
+      const Vector residual = step.tail(n) - coef.lazyProduct(step.head(p));
+      peak = std::max(peak, restrictions_.unreachable.lazyProduct(residual).norm());
+    }
+    return peak;
   }
 
   [[nodiscard]] double enough_gap(const InteriorPoint& method) const {
     return (search_.stopping().tolerance * method.measures().objective + search_.rounding()) / 16;
   }
 
-  [[nodiscard]] double tolerance() const { return 1e-9 * typical_ + 256 * slack_; }
+  [[nodiscard]] double tolerance(double typical) const { return 1e-9 * typical + 256 * slack_; }
+[[nodiscard]] double tolerance() const { return tolerance(typical_); }
 
   /// The mean residual at the start, or what the bounds demand if that is more.
   [[nodiscard]] double typical_residual() const {
