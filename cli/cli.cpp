@@ -15,6 +15,7 @@ int run(const std::vector<std::string>& arguments, const Loader& loader) {
     const std::vector<Command> commands = all_commands();
     const Command* command = parse(commands, arguments, session);
     const ExitStatus status = command == nullptr ? kDone : command->run(session);
+    session.outlast_reader();
     session.flush();
     return status;
   } catch (const OutputClosed&) {

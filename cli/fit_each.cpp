@@ -42,7 +42,8 @@ class FleetCommand {
         tell(fleet_[machine].name, outcome);
       };
     };
-    if (!given_.json) print(table_.header());
+    if (!files_.empty()) session_.outlast_reader();
+    if (!given_.json) session_.print(table_.header());
     for_each_machine(machine_bytes(fleet_), work, options_.threads, options_.progress);
     Session::check_interrupt();
     for (const auto& [kind, count] : notice_counts_) {
@@ -130,22 +131,11 @@ class FleetCommand {
       if (++notice_counts_[notice.kind] > kMostNoticesOfAKind) continue;
       session_.note(fmt::format("{}: {}", name, notice.message));
     }
-    print(outcome.line);
+    session_.print(outcome.line);
+    session_.flush();
     if (outcome.status == kDone) return;
     if (failures_++ == 0) first_failure_ = name;
     if (status_ != kFailed) status_ = outcome.status;
-  }
-
-  /// A reader who closes the pipe early does not prevent the files.
-  void print(std::string_view line) {
-    try {
-      if (is_output_closed_) return;
-      session_.print(line);
-      session_.flush();
-    } catch (const OutputClosed&) {
-      if (files_.empty()) throw;
-      is_output_closed_ = true;
-    }
   }
 
   const FitArguments& given_;
@@ -160,7 +150,6 @@ class FleetCommand {
   Index failures_ = 0;
   std::string first_failure_;
   ExitStatus status_ = kDone;
-  bool is_output_closed_ = false;
 };
 
 }  // namespace

@@ -29,10 +29,14 @@ ExitStatus run_monitor(const MonitorArguments& given, Session& session) {
     session.note("skipped line " + std::to_string(line) + ": " + std::string(problem));
   };
   options.on_idle = [&] { session.flush(); };
-  const WatchTotals totals = watch(load_model(given.model), given.log, options);
-  session.flush();
-  session.note(summary(totals));
-  return totals.alarms > 0 ? kAlarm : kDone;
+  try {
+    const WatchTotals totals = watch(load_model(given.model), given.log, options);
+    session.flush();
+    session.note(summary(totals));
+    return totals.alarms > 0 ? kAlarm : kDone;
+  } catch (const OutputClosed&) {
+    return kAlarm;  // Nothing but an alarm is ever printed.
+  }
 }
 
 }  // namespace

@@ -18,7 +18,7 @@
 namespace robsid::cli {
 namespace {
 
-constexpr std::array kHandledSignals = {SIGINT, SIGTERM, SIGPIPE};
+constexpr std::array kHandledSignals = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
 // Work that is over sooner needs no progress line.
 constexpr std::chrono::milliseconds kQuietStart{250};
 
@@ -27,13 +27,6 @@ std::atomic<bool> interrupted = false;
 void on_interrupt(int /*signal*/) { interrupted = true; }
 
 void write_to_stderr(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
-
-[[noreturn]] void fail_to_print() {
-  const int cause = errno;
-  if (cause == EPIPE) throw OutputClosed();
-  Session::check_interrupt();
-  throw std::system_error(cause, std::generic_category(), "cannot write to standard output");
-}
 
 }  // namespace
 
@@ -44,8 +37,9 @@ Session::Session(Loader loader) : loader_(std::move(loader)) {
     sigaction(signal, nullptr, &former_handlers_[index]);
     if (former_handlers_[index].sa_handler == SIG_IGN) continue;  // As in a background job.
     struct sigaction action{};
-    action.sa_handler = signal == SIGPIPE ? SIG_IGN : on_interrupt;
-    action.sa_flags = signal == SIGPIPE ? 0 : SA_RESETHAND;
+    const bool is_failed_write = signal == SIGPIPE || signal == SIGXFSZ;  // It has its own error.
+    action.sa_handler = is_failed_write ? SIG_IGN : on_interrupt;
+    action.sa_flags = is_failed_write ? 0 : SA_RESETHAND;
     sigaction(signal, &action, nullptr);
   }
 }
@@ -66,6 +60,14 @@ void Session::print(std::string_view text) {
 void Session::flush() {
   clear_progress();
   if (std::fflush(stdout) != 0) fail_to_print();
+}
+
+void Session::fail_to_print() const {
+  const int cause = errno;
+  if (cause == EPIPE && outlasts_reader_) return;
+  if (cause == EPIPE) throw OutputClosed();
+  check_interrupt();
+  throw std::system_error(cause, std::generic_category(), "cannot write to standard output");
 }
 
 void Session::note(std::string_view message) {

@@ -31,6 +31,9 @@ class Session {
   /// std::system_error if the device is full.
   void print(std::string_view text);
   void flush();
+  /// From now on, what a reader no longer wants is dropped: the command has files to write, or an
+  /// exit status to give.
+  void outlast_reader() { outlasts_reader_ = true; }
 
   /// Each writes one line to standard error.
   void note(std::string_view message);
@@ -49,12 +52,14 @@ class Session {
  private:
   void draw_progress(std::string_view stage, double done);
   void clear_progress();
+  void fail_to_print() const;
 
   Loader loader_;
-  std::array<struct sigaction, 3> former_handlers_{};
+  std::array<struct sigaction, 5> former_handlers_{};
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::thread::id owner_ = std::this_thread::get_id();
   bool progress_shown_ = false;
+  bool outlasts_reader_ = false;
 };
 
 /// Refuses, before any work is done, an output path that is an input or another output, or that

@@ -151,6 +151,7 @@ ExitStatus run_track(const TrackArguments& given, Session& session) {
     session.note(dataset.notices);
   }
   tracker.set_execution(given.reading.threads, {});
+  if (!streams && !(given.state.empty() && given.output.empty())) session.outlast_reader();
 
   const auto save_results = [&] {
     if (!given.state.empty()) save(tracker.state(), given.state);

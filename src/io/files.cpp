@@ -1,5 +1,7 @@
 #include "robsid/files.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -26,6 +28,30 @@ std::filesystem::path link_target(std::filesystem::path path) {
   return error ? path : full;
 }
 
+std::string descriptor_path(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
+
+/// A file without a name, where the system has such: not even a kill can leave it behind.
+std::FILE* open_draft(const std::filesystem::path& draft) {
+#ifdef O_TMPFILE
+  const int unnamed = open(draft.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (unnamed >= 0) {
+    const bool can_be_named = access(descriptor_path(unnamed).c_str(), F_OK) == 0;
+    if (std::FILE* stream = can_be_named ? fdopen(unnamed, "wb") : nullptr) return stream;
+    close(unnamed);
+  }
+#endif
+  return std::fopen(draft.c_str(), "wbxe");
+}
+
+/// Gives a draft its name if it has none. Only a rename can replace a file, so it needs one
+/// briefly.
+bool name_draft(int descriptor, const std::filesystem::path& draft) {
+  struct stat status{};
+  if (fstat(descriptor, &status) != 0) return false;
+  return status.st_nlink > 0 || linkat(AT_FDCWD, descriptor_path(descriptor).c_str(), AT_FDCWD,
+                                       draft.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
 }  // namespace
 
 FileError::FileError(std::string_view action, std::filesystem::path path, std::error_code code)
@@ -42,13 +68,14 @@ AtomicFile::AtomicFile(const std::filesystem::path& path)
   } else if (!exists(existing) || access(path.c_str(), W_OK) == 0) {
     target_ = link_target(path);
     draft_ = target_.parent_path() / fmt::format(".robsid-{:08x}.tmp", std::random_device()());
-    stream_.reset(std::fopen(draft_.c_str(), "wbxe"));
+    stream_.reset(open_draft(draft_));
   }
   if (!stream_) {
     const std::error_code cause = last_system_error();
     throw FileError("write", path, cause);
   }
-  if (is_regular_file(existing)) permissions(draft_, existing.permissions(), ignored);
+  if (is_regular_file(existing))
+    fchmod(fileno(stream_.get()), static_cast<mode_t>(existing.permissions()));
 }
 
 AtomicFile::~AtomicFile() {
@@ -63,7 +90,7 @@ void AtomicFile::write(std::string_view bytes) {
 void AtomicFile::commit() {
   if (std::fflush(stream_.get()) != 0) fail();
   if (draft_.empty()) return;
-  if (fsync(fileno(stream_.get())) != 0) fail();
+  if (fsync(fileno(stream_.get())) != 0 || !name_draft(fileno(stream_.get()), draft_)) fail();
   if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
   draft_.clear();
 }
