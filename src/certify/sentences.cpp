@@ -54,7 +54,8 @@ Claim minimiser_words(const MinimiserClaim& claim, const Fit& fit, bool enough_e
   std::string problem = claim.loss == Loss::kL1 ? "the l1 loss" : "problem (1)";
   if (!stated(fit.constraints).empty()) problem += " without constraints";
   const KktConstant& kkt = claim.kkt;
-  if (kkt.distance <= kSameModel * std::max(1.0, coefficients(fit.model).norm())) {
+  if (kkt.distance < kUnbounded &&
+      kkt.distance / kSameModel <= std::max(1.0, coefficients(fit.model).hypotNorm())) {
     return {Verdict::kCertified,
             fmt::format(
                 "This {} fit is, to within {}, the only minimiser of {} on this log (its KKT "
@@ -64,7 +65,8 @@ Claim minimiser_words(const MinimiserClaim& claim, const Fit& fit, bool enough_e
   if (!enough_exact_steps) {
     return {Verdict::kNotApplicable,
             fmt::format("The test for the only minimiser of {} needs as many exact steps as "
-                        "regressors, and this {} fit has fewer, as is usual with noise.",
+                        "regressors, and this {} fit has fewer: the log is noisy or rounded, or "
+                        "the fit has missed the true system.",
                         problem, to_string(fit.method))};
   }
   std::string reason = fmt::format("the exact steps have {}", kCollinear);
@@ -85,7 +87,8 @@ Claim survival_words(const SurvivalClaim& claim, const Fit& fit, bool noisy) {
     return {
         Verdict::kNotApplicable,
         fmt::format("This claim speaks of problem (1) without noise, but its minimiser misfits at "
-                    "least {} of this log, more than half, which shows noise or too many attacks.",
+                    "least {} of this log, more than half: the log is noisy or rounded, or its "
+                    "attacks defeat problem (1), as a few false readings can.",
                     counted(claim.inexact_steps, "step"))};
   }
   if (survival.attacks == 0) {

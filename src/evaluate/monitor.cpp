@@ -13,6 +13,7 @@ namespace robsid {
 namespace {
 
 constexpr double kMovedConstantScore = 10;
+constexpr double kVastStep = 1e100;
 
 const Detector& checked_detector(const Model& model) {
   require(model.detector.has_value(),
@@ -98,14 +99,10 @@ class Monitor::Engine {
   }
 
   void test(std::span<const double> row) {
-    constexpr double kVast = 1e100;
     centred_ = regressors_.values() - detector_.centre;
     apply(detector_.whiten, disturbance_.data(), step_.data());
     apply(detector_.leverage, centred_.data(), step_.data() + coef_.rows());
-    if (!(step_.squaredNorm() < kVast * kVast)) {
-      step_ =
-          step_.unaryExpr([&](double value) { return std::abs(value) < kVast ? value : kVast; });
-    }
+    if (!(step_.squaredNorm() < kVastStep * kVastStep)) shrink_step();
     last_.spike = window_.push(step_, cap_) / spike_limit_;
     apply(detector_.drift, window_.residual_sum().data(), drift_.data());
     last_.drift = window_.weight() * drift_.squaredNorm() / drift_limit_;
@@ -114,6 +111,16 @@ class Monitor::Engine {
       if (std::isfinite(row[column]) && row[column] != value) moved_.push_back(column);
     }
     last_.score = std::max({last_.spike, last_.drift, moved_.empty() ? 0 : kMovedConstantScore});
+  }
+
+  /// Keeps the squares finite. The miss and the leverage shrink alike, so that the one does not
+  /// come to excuse the other; a step that has overflowed is all miss.
+  void shrink_step() {
+    if (step_.allFinite()) {
+      step_ *= kVastStep / step_.cwiseAbs().maxCoeff();
+    } else {
+      step_.setZero().head(coef_.rows()).setConstant(kVastStep);
+    }
   }
 
   Detector detector_;

@@ -42,6 +42,10 @@ Axis fitted_axis(Axis axis, const Chart& chart, std::initializer_list<SeriesValu
     axis.low = axis.log ? std::pow(10, std::floor(low - pad)) : low - pad;
     axis.high = axis.log ? std::pow(10, std::ceil(high + pad)) : high + pad;
   }
+  // The axis's length must stay finite; what lies beyond is drawn at its end.
+  constexpr double kFarthest = 1e307;
+  axis.low = std::clamp(axis.low, -kFarthest, kFarthest / 2);
+  axis.high = std::clamp(axis.high, -kFarthest / 2, kFarthest);
   if (axis.ticks.empty()) axis.ticks = round_ticks(axis, tick_count);
   return axis;
 }

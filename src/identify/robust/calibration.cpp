@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/linalg.hpp"
+#include "core/require.hpp"
 #include "evaluate/drift_window.hpp"
 #include "identify/robust/episodes.hpp"
 #include "identify/robust/gaussian.hpp"
@@ -80,6 +81,9 @@ Detector calibrate(const Problem& problem, const HealthySample& sample, const La
                     .centre = frame.centre.head(p),
                     .leverage = times(law.root, *frame.basis) * frame.scale.head(p).asDiagonal(),
                     .window = kWindow};
+  require(detector.noise.allFinite(),
+          "the model's misses are too large for a double, since the log has values near its limit; "
+          "declare those missing, or use the default method");
   for (Index column = 0; column < std::ssize(problem.columns); ++column) {
     const ColumnSurvey& values = problem.columns[column];
     if (values.constant()) detector.constants.push_back({column, values.low});

@@ -113,7 +113,7 @@ class Tracker::Engine {
   };
 
   void append(std::span<const double> row) {
-    const Index columns = buffer_.view({}).cols;
+    const Index columns = buffer_.view(buffer_.rows()).cols;
     require(std::ssize(row) == columns,
             "a row has {} values, but the tracker has {} states and inputs", row.size(), columns);
     buffer_.append(row);

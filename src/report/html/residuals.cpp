@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "report/html/evidence.hpp"
 #include "report/html/markup.hpp"
@@ -17,16 +18,19 @@ Series autocorrelation(const Fit& fit, const Signals& predicted, Index state) {
   const std::span<const double> read = fit.dataset.signals.column(state);
   Vector residuals(predicted.rows());
   Vector used(predicted.rows());
+  double magnitude = 0;  // of the calm readings: one wild one must not pass noise off as rounding
   for (Index row = 0; row < residuals.size(); ++row) {
     const double residual = read[row] - predicted.column(state)[row];
     const bool calm = std::isfinite(residual) && !fit.findings->flagged[row];
     residuals[row] = calm ? residual : 0;
     used[row] = calm ? 1 : 0;
+    if (calm) magnitude = std::max(magnitude, std::abs(read[row]));
   }
+  residuals /= std::max(magnitude, std::numeric_limits<double>::min());
   residuals -= used * (residuals.sum() / used.sum());
   const double variance = residuals.squaredNorm() / used.sum();
   Series series{.name = fit.model.states[state]};
-  if (!(std::sqrt(variance) > 1e-11 * fit.dataset.signals.magnitude(state))) return series;
+  if (!(std::sqrt(variance) > 1e-11)) return series;
   for (Index lag = 1; lag <= std::min(kCorrelationLags, residuals.size() - 1); ++lag) {
     const Index pairs = residuals.size() - lag;
     series.x.push_back(static_cast<double>(lag));
