@@ -42,10 +42,24 @@ Trial tightest_start(const StepSet& steps, const Trial& best) {
   }));
 }
 
+/// Whether many steps were dropped, and what is left of some state is a smooth curve, as between
+/// the jumps of a staircase. Every bend of that curve would pass for an episode.
+bool has_lost_its_noise(const StepSet& steps, const Trial& best) {
+  constexpr double kSmooth = 12;  // A constant residual reaches 16.
+  if (20 * count(best.kept) > 19 * steps.size()) return false;
+  const Vector lasting = lasting_variance(steps, best.law, best.kept) - steps.setting().floor;
+  for (Index state = 0; state < lasting.size(); ++state) {
+    if (is_exact(steps.setting(), best.law, state)) continue;
+    if (lasting[state] > kSmooth * best.law.variance[state]) return true;
+  }
+  return false;
+}
+
 std::optional<Trial> without_high_levels(const StepSet& steps, const Trial& best) {
   const auto [size, p, n] = steps.shape();
   const Index total = count(best.kept);
   if (total < std::max(8 * (p + n), 5 * kWindow)) return {};
+  if (has_lost_its_noise(steps, best)) return {};
   Marks trusted = marks_of(steps, Prior::kTrusted);
   const bool anchored = count(trusted) >= 2 * (p + n);
   Trial start =

@@ -10,8 +10,8 @@
 
 namespace robsid::robust {
 
-/// The fit of `trial`'s kept steps without the stretch that has an offset of its own; empty if none
-/// has. Its law is a gauge that stresses the push, so that levels() outlines it.
+/// The fit of `trial`'s kept steps without the stretches that share an offset of their own; empty
+/// if none do. Its law is a gauge that stresses the push, so that levels() outlines it.
 /// The steps must be in memory.
 std::optional<Trial> without_lasting_push(const StepSet& steps, const Trial& trial);
 

@@ -21,6 +21,15 @@ double explained_by_inputs(const StepSet& steps, const Marks& marks, const Marks
   return explained / marked.squaredNorm() - ratio(inputs.cols(), marked.rows());
 }
 
+Matrix constant_coefficients(const StepSet& steps, const Trial& trial) {
+  Matrix sum = Matrix::Zero(1, steps.shape().regressors);
+  for (Index step = 0; step < steps.size(); ++step) {
+    if (!trial.kept[step]) continue;
+    for (Index j = 0; j < sum.cols(); ++j) sum(0, j) += steps.table().at(step, j);
+  }
+  return times(times_transposed(sum, trial.law.root), trial.law.root);
+}
+
 Matrix inputs_at(const StepSet& steps, const Marks& marks) {
   const Setting& setting = steps.setting();
   const auto [size, p, n] = steps.shape();

@@ -4,6 +4,9 @@
 
 namespace robsid::robust {
 
+/// One row: the coefficients that predict 1 on the kept steps of a set in memory, or come nearest.
+Matrix constant_coefficients(const StepSet& steps, const Trial& trial);
+
 /// The newest inputs of the marked steps of a set in memory, a row per step, in standard units.
 Matrix inputs_at(const StepSet& steps, const Marks& marks);
 

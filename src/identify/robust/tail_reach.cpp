@@ -5,8 +5,42 @@
 #include <utility>
 
 #include "identify/robust/admission.hpp"
+#include "identify/robust/episodes.hpp"
+#include "identify/robust/regime.hpp"
 
 namespace robsid::robust {
+
+namespace {
+
+/// The long bursts in which nearly every step fails. A tail comes and goes; those are faults, and
+/// their levels do not show it, since few of their steps have passed.
+Marks unbroken_bursts(const Trial& trial, const Marks& burst) {
+  Marks lasting(burst.size());
+  for (const Range& stretch : stretches_of(burst)) {
+    Index failures = 0;
+    for (Index step = stretch.begin; step < stretch.end; ++step) {
+      failures += trial.fails(step) ? 1 : 0;
+    }
+    if (failures < kWindow || 10 * failures < 9 * stretch.size()) continue;
+    const Index begin = std::max<Index>(stretch.begin - 2, 0);
+    std::fill(lasting.begin() + begin,
+              lasting.begin() + std::min(stretch.end + 2, std::ssize(lasting)), 1);
+  }
+  return lasting;
+}
+
+/// Whether a step is at most 1.5 times the reach, and less than 0.4 times above the second lowest
+/// of its six neighbours, most of which may be pushed.
+bool is_swell(const std::vector<float>& size, Index step, double limit) {
+  constexpr Index kSide = 3;
+  const double own = std::sqrt(size[step] / limit);
+  if (own > 1.5 || step < kSide || step + kSide >= std::ssize(size)) return false;
+  const auto near = size.begin() + step;
+  return std::count_if(near - kSide, near + kSide + 1,
+                       [&](float other) { return std::sqrt(other / limit) < own - 0.4; }) < 2;
+}
+
+}  // namespace
 
 std::vector<Reach> gaps_in_tail(const StepSet& steps, const Trial& trial) {
   constexpr int kShells = 12;
@@ -51,9 +85,12 @@ std::optional<Reach> short_of_pushes(const StepSet& steps, const Trial& trial,
   const Eigen::ArrayXd variance = trial.law.variance;
   const bool one_sided = (sides.abs() / variance).sum() > 0.8 * (squares / variance).sum();
   if (!one_sided || runs < 10 || failures > 4 * runs || squares.minCoeff() == 0) return {};
-  constexpr double kFarSmaller = 0.4;
-  return Reach{Vector(squares / sizes).asDiagonal(),
-               static_cast<double>(n) * kFarSmaller * kFarSmaller};
+  // In units of a push: from 0.4 on its side to 0.8 on the other, where there are none.
+  constexpr double kRadius = 0.6;
+  constexpr double kLean = -0.2;
+  const Vector centre = kLean * sides * sizes / squares.square();
+  return Reach{Vector(squares / sizes).asDiagonal(), static_cast<double>(n) * kRadius * kRadius,
+               centre.lazyProduct(constant_coefficients(steps, trial))};
 }
 
 Marks with_tail(const StepSet& steps, const Trial& trial, const std::vector<float>& level,
@@ -61,15 +98,18 @@ Marks with_tail(const StepSet& steps, const Trial& trial, const std::vector<floa
   Law measure = trial.law;
   measure.whiten = reach.whiten;
   measure.limit = reach.limit;
+  const bool leans = reach.lean.size() > 0;
+  if (leans) measure.coef += reach.lean;
   const std::vector<float> size = judge(steps, std::move(measure), trial.kept).size;
   const Marks burst = in_bursts(steps, trial);
+  const Marks lasting = unbroken_bursts(trial, burst);
   Marks wide = trial.kept;
   Index tainted = 0;  // Up to here, the regressors hold a row that was reached by a larger jump.
   for (Index step = 0; step < steps.size(); ++step) {
-    if (size[step] > reach.limit) {
+    if (size[step] > reach.limit && !(leans && is_swell(size, step, reach.limit))) {
       tainted = step + 1 + steps.setting().lags;
     } else if (step >= tainted || (trial.leverage[step] < 0.25 && !burst[step])) {
-      wide[step] |= steps.prior[step] == Prior::kOpen && level[step] <= 1;
+      wide[step] |= steps.prior[step] == Prior::kOpen && level[step] <= 1 && !lasting[step];
     }
   }
   return wide;

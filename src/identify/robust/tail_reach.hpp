@@ -13,6 +13,10 @@ namespace robsid::robust {
 struct Reach {
   Matrix whiten;
   double limit = 1;
+  /// Only among pushes to one side: a change of the coefficients that moves the centre away from
+  /// them. Somewhat larger residuals then count too if they are hardly above their neighbours, as a
+  /// swell of the plant's own misfit is, and a scattered push is not.
+  Matrix lean{};
 };
 
 /// The distances, doubling from the cut, at which the failing steps have all but run out.
