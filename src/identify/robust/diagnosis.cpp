@@ -97,7 +97,8 @@ std::vector<Notice> flag_notices(const HealthySample& sample, const Screening& s
 Matrix standard_errors(const Problem& problem, const HealthySample& sample,
                        const Detector& detector, std::vector<Notice>& notices) {
   constexpr Index kLags = 5;
-  Vector spread = detector.leverage.colwise().hypotNorm();
+  Vector spread = Vector::Zero(detector.leverage.cols());
+  if (detector.leverage.rows() > 0) spread = detector.leverage.colwise().hypotNorm();
   if (problem.structure.offset) {
     Vector origin = -detector.centre;
     origin.tail(1).setOnes();
