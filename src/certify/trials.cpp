@@ -13,7 +13,7 @@ bool is_plain(const Model& model) {
   return history(model.structure) == 1 && !model.structure.offset;
 }
 
-double gain_norm(const Model& model) { return std::hypot(model.A.norm(), model.B.norm()); }
+double gain_norm(const Model& model) { return std::hypot(model.A.blueNorm(), model.B.blueNorm()); }
 
 double trial_error(const Model& truth, const SimulateOptions& simulation, Method method) {
   const FitOptions options = with_structure(truth.structure, {.method = method, .threads = 1});

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/require.hpp"
+#include "core/steps.hpp"
 #include "core/words.hpp"
 #include "identify/constraints.hpp"
 
@@ -22,6 +23,27 @@ void require_known_entries(std::string_view name, const MatrixView& entries, Ind
   require(std::none_of(entries.data, entries.data + rows * cols,
                        [](double entry) { return std::isinf(entry); }),
           "the constraint {} has an infinite entry; a free entry is NaN", name);
+}
+
+/// The squares of what a known entry adds to its state must stay far inside a double's range.
+void require_moderate_entries(const Matrix& known, const Dataset& dataset,
+                              const Structure& structure) {
+  constexpr double kMostEffect = 1e100;
+  if (known.size() == 0) return;
+  const Index n = std::ssize(dataset.states);
+  const std::vector<Tap> taps = regressor_taps(structure, n, std::ssize(dataset.inputs));
+  const auto size_of = [&](Index column) {
+    const double magnitude = dataset.signals.magnitude(column);
+    return magnitude > 0 ? magnitude : 1;
+  };
+  for (Index state = 0; state < known.rows(); ++state) {
+    for (Index col = 0; col < known.cols(); ++col) {
+      const double regressor = col < std::ssize(taps) ? size_of(taps[col].column) : 1;
+      require(!(std::abs(known(state, col)) / kMostEffect * regressor > size_of(state)),
+              "the known entry {} of \"{}\" is out of all proportion to the log's values",
+              known(state, col), dataset.states[state]);
+    }
+  }
 }
 
 void require_bounds(std::string_view name, const Vector& bounds, Index count,
@@ -123,6 +145,7 @@ void require_usable(const Constraints& constraints, Method method, const Dataset
   require_known_entries("offset", constraints.offset, n, 1);
   require(structure.offset || !(constraints.offset.array().abs() > 0).any(),
           "the constraint offset is not zero, but the offset is turned off");
+  require_moderate_entries(known_coefficients(constraints, dataset, structure), dataset, structure);
   require_disturbance_set(constraints, dataset);
   require_honoured(constraints, method);
 }

@@ -31,14 +31,22 @@ void require_regression(const MatrixView& z, const MatrixView& y, const Vector& 
   }
 }
 
+/// The power of two that brings the weights near 1, where their products with the data are safe.
+int weight_exponent(const Vector& weights) {
+  return weights.size() > 0 && weights.maxCoeff() > 0 ? std::ilogb(weights.maxCoeff()) + 1 : 0;
+}
+
 /// [z y], each row times its weight.
 Signals weighted_rows(const MatrixView& z, const MatrixView& y, const RegressOptions& options) {
+  const int exponent = weight_exponent(options.weights);
+  const Vector weights =
+      options.weights.unaryExpr([&](double weight) { return std::ldexp(weight, -exponent); });
   const auto fill = [&](Range rows, double* table, Index stride) {
     copy_to_columns(z, rows, table + rows.begin, stride);
     copy_to_columns(y, rows, table + z.cols * stride + rows.begin, stride);
     for (Index col = 0; options.weights.size() > 0 && col < z.cols + y.cols; ++col) {
       Eigen::Map<Eigen::ArrayXd>(table + col * stride + rows.begin, rows.size()) *=
-          options.weights.segment(rows.begin, rows.size()).array();
+          weights.segment(rows.begin, rows.size()).array();
     }
   };
   Signals signals(z.rows, z.cols + y.cols, fill, options.threads);
@@ -83,6 +91,8 @@ Regression regress(MatrixView z, MatrixView y, const RegressOptions& options) {
   Context context(options.threads, options.progress);
   const auto source = std::make_shared<const SignalSource>(weighted_rows(z, y, options), z.cols);
   Regression result = minimise(*source, options.loss, options.stopping, context);
+  result.objective = std::ldexp(result.objective, weight_exponent(options.weights));
+  result.lower_bound = std::ldexp(result.lower_bound, weight_exponent(options.weights));
   result.dual = [source, unweighted = std::move(result.dual), weights = options.weights] {
     Matrix dual = unweighted();
     if (weights.size() > 0) dual.array().colwise() *= weights.array();

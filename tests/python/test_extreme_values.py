@@ -47,3 +47,17 @@ def test_a_wild_reading_raises_an_alarm_and_spoils_nothing(size, tmp_path):
 def test_a_method_that_a_wild_reading_defeats_says_so():
     with pytest.raises(robsid.InputError, match="values near its limit"):
         _ = robsid.fit(spiked(LOG.x, LARGEST), u=LOG.u, method="least-squares").model
+
+
+@pytest.mark.parametrize("method", ["auto", "sum-of-norms", "least-squares"])
+def test_a_known_entry_that_would_overflow_is_refused(method):
+    beliefs = robsid.Constraints(B=[[-LARGEST], [np.nan]])
+    with pytest.raises(robsid.InputError, match="out of all proportion"):
+        robsid.fit(LOG.x, u=LOG.u, method=method, constraints=beliefs)
+
+
+@pytest.mark.parametrize("weight", [5e-324, LARGEST])
+def test_the_size_of_equal_weights_does_not_matter(weight):
+    z, y = LOG.x[:-1], LOG.x[1:]
+    weighted = robsid.regress(z, y, weights=np.full(len(z), weight))
+    np.testing.assert_allclose(weighted.coef, robsid.regress(z, y).coef, atol=1e-9)

@@ -81,7 +81,8 @@ class RestrictedSearch {
                          {coef, typical, typical / 2}, context_);
     const InteriorPoint::Measures& found = method.measures();
     for (int round = 0;
-         round < kMostIterations && found.violation > tolerance(typical) && method.advance(0); ++round) {
+         round < kMostIterations && found.violation > tolerance(typical) && method.advance(0);
+         ++round) {
       if (found.dual_objective > kProof * found.pull.norm() * typical) return conflict(method, 0);
     }
     coef = method.coef();
@@ -124,7 +125,7 @@ class RestrictedSearch {
   }
 
   [[nodiscard]] double tolerance(double typical) const { return 1e-9 * typical + 256 * slack_; }
-[[nodiscard]] double tolerance() const { return tolerance(typical_); }
+  [[nodiscard]] double tolerance() const { return tolerance(typical_); }
 
   /// The mean residual at the start, or what the bounds demand if that is more.
   [[nodiscard]] double typical_residual() const {
@@ -166,7 +167,7 @@ class RestrictedSearch {
     for (const double share : {1e-5, 1e-9}) {
       const TrimmedMoments inside =
           measure_trimmed(view_, coef, share * search_.mean_residual() + slack_, context_);
-      if (inside.count < static_cast<double>(p) / 2) return;
+      if (inside.count < static_cast<double>(p) / 2 || inside.gram.size() == 0) return;
       Matrix hessian = Matrix::Zero(n * p, n * p);
       for (Index i = 0; i < n; ++i) hessian.block(i * p, i * p, p, p) = inside.gram;
       const std::optional<Matrix> factor = factorise_within(freedom, hessian);
