@@ -10,7 +10,9 @@ target_link_libraries(robsid_tests PRIVATE robsid ${robsid_fmt} nlohmann_json::n
 target_compile_options(robsid_tests PRIVATE -O0)
 add_test(NAME unit COMMAND robsid_tests)
 
-# The example and the fuzzers are built elsewhere, and listed here only for the linter.
-file(GLOB others ${PROJECT_SOURCE_DIR}/examples/cpp/*.cpp fuzz/*.cpp)
+add_subdirectory(fuzz)
+
+# The example is built elsewhere, and listed here only for the linter.
+file(GLOB others ${PROJECT_SOURCE_DIR}/examples/cpp/*.cpp)
 add_library(robsid_linted OBJECT EXCLUDE_FROM_ALL ${others})
 target_link_libraries(robsid_linted PRIVATE robsid)

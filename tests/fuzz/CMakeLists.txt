@@ -1,0 +1,15 @@
+# libFuzzer targets, for a Clang build with -fsanitize=fuzzer-no-link; see `./dev fuzz`.
+add_library(json_fuzzing OBJECT EXCLUDE_FROM_ALL json_fuzzing.cpp)
+target_link_libraries(json_fuzzing PRIVATE robsid nlohmann_json::nlohmann_json)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  target_compile_options(json_fuzzing PRIVATE -fno-sanitize=all)
+endif()
+
+foreach(name read_log model constraints tracker)
+  add_executable(${name}_fuzzer EXCLUDE_FROM_ALL ${name}_fuzzer.cpp)
+  target_link_libraries(${name}_fuzzer PRIVATE robsid)
+  target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  if(NOT name STREQUAL read_log)
+    target_link_libraries(${name}_fuzzer PRIVATE json_fuzzing)
+  endif()
+endforeach()
