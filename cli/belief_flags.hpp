@@ -21,6 +21,12 @@ struct BeliefFlags {
 
 void add_belief_flags(std::vector<Flag>& flags, BeliefFlags& given);
 
+inline bool states_any(const BeliefFlags& given) {
+  const auto& [file, known, trusted, exact, max_norm, channels, noise] = given;
+  return !file.empty() || !known.empty() || !trusted.empty() || !exact.empty() || max_norm ||
+         !channels.empty() || noise;
+}
+
 /// What the file states, and then the flags. Throws InputError if one is malformed.
 Beliefs beliefs(const BeliefFlags& given);
 

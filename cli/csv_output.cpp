@@ -3,21 +3,37 @@
 #include "robsid/files.hpp"
 
 namespace robsid::cli {
+namespace {
 
-void output_csv(const std::string& path, const Dataset& dataset,
-                const std::vector<CsvColumn>& columns, int threads, Session& session) {
+/// Calls write(sink, progress). Standard output has no progress line.
+template <class Write>
+void output_text(const std::string& path, Session& session, const Write& write) {
   if (path.empty() || path == "-") {
     const auto print = [&](std::string_view text) {
       Session::check_interrupt();
       session.print(text);
     };
-    write_csv(dataset, columns, print, threads);
+    write(print, Progress());
     return;
   }
   AtomicFile file(path);
-  const auto write = [&](std::string_view text) { file.write(text); };
-  write_csv(dataset, columns, write, threads, session.progress());
+  write([&](std::string_view text) { file.write(text); }, session.progress());
   file.commit();
+}
+
+}  // namespace
+
+void output_csv(const std::string& path, const Dataset& dataset,
+                const std::vector<CsvColumn>& columns, int threads, Session& session) {
+  output_text(path, session, [&](const TextSink& sink, const Progress& progress) {
+    write_csv(dataset, columns, sink, threads, progress);
+  });
+}
+
+void output_steps(const std::string& path, const Fit& fit, int threads, Session& session) {
+  output_text(path, session, [&](const TextSink& sink, const Progress& progress) {
+    write_steps(fit, sink, threads, progress);
+  });
 }
 
 }  // namespace robsid::cli

@@ -8,6 +8,7 @@
 
 #include "commands.hpp"
 #include "csv_output.hpp"
+#include "memory_limit.hpp"
 #include "robsid/errors.hpp"
 #include "robsid/files.hpp"
 #include "robsid/model_file.hpp"
@@ -15,23 +16,6 @@
 #include "robsid/summary.hpp"
 
 namespace robsid::cli {
-
-void output_steps(const std::string& path, const Fit& fit, int threads, Session& session) {
-  const Matrix pushes = disturbances(fit, threads);
-  const Vector flagged = fit.findings->flagged.cast<double>();
-  const Index every = fit.model.clock.every;
-  Vector rows(flagged.size());
-  for (const Range& run : fit.dataset.runs) {
-    for (Index k = 0; k < run.size(); ++k) rows[run.begin + k] = static_cast<double>(k * every + 1);
-  }
-  std::vector<CsvColumn> columns{{"score", fit.findings->scores}, {"flagged", flagged}};
-  if (fit.dataset.time.stamps.values.cols() == 0) columns.insert(columns.begin(), {"row", rows});
-  for (Index state = 0; state < pushes.cols(); ++state) {
-    columns.push_back({"d_" + fit.model.states[state], pushes.col(state)});
-  }
-  output_csv(path, fit.dataset, columns, threads, session);
-}
-
 namespace {
 
 std::string report_title(const std::vector<std::string>& logs) {
@@ -107,13 +91,19 @@ Command fit_command() {
       {"--steps", &given->steps, "FILE", "Write each step's score, flag and disturbance as CSV"},
       {"--false-alarm-rate", &given->fit.fit.false_alarm_rate, "SHARE",
        "Of the saved model's alarms on healthy steps (default: 0.001)"},
+      {"--memory", &given->memory, "SIZE",
+       "A larger log is kept on disk (default: half of what is allowed)"},
       {"--each", &given->each, "", "A model per log, or per value of --run; outputs are folders"},
       {"--json", &given->json, "", "Print one JSON object in place of the summary"}};
   add_fit_flags(flags, given->fit);
   return {.name = "fit",
           .summary = "Find A and B from logs in which some steps were hit",
           .flags = flags,
-          .run = [given](Session& session) { return run_fit(*given, session); },
+          .run =
+              [given](Session& session) {
+                given->fit.log.memory = memory_limit(*given);
+                return run_fit(*given, session);
+              },
           .examples =
               "Examples:\n"
               "  robsid fit plant.csv --inputs valve,heater -o model.json\n"

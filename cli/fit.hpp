@@ -13,13 +13,11 @@ struct FitArguments {
   std::string output{};
   std::string steps{};
   std::string report{};
+  std::string memory{};
   std::optional<double> holdout{};
   bool json = false;
   bool each = false;
 };
-
-/// A line per row: its score, its flag and the estimated disturbance of each state.
-void output_steps(const std::string& path, const Fit& fit, int threads, Session& session);
 
 ExitStatus run_fit_each(const FitArguments& given, Session& session);
 

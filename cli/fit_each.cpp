@@ -5,6 +5,7 @@
 #include <new>
 #include <utility>
 
+#include "csv_output.hpp"
 #include "fit.hpp"
 #include "fleet_files.hpp"
 #include "log_flags.hpp"

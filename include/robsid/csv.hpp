@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "robsid/dataset.hpp"
+#include "robsid/fit.hpp"
 
 namespace robsid {
 
@@ -25,5 +26,10 @@ std::vector<CsvColumn> csv_columns(const Dataset& dataset);
 /// a spreadsheet would run as a formula gets an apostrophe in front.
 void write_csv(const Dataset& dataset, const std::vector<CsvColumn>& columns, const TextSink& sink,
                int threads = 0, const Progress& progress = {});
+
+/// Writes each row's score, flag and estimated disturbances in that way, after its number if it has
+/// no stamp. Memory does not grow with the log. Throws InputError if the fit has no findings.
+void write_steps(const Fit& fit, const TextSink& sink, int threads = 0,
+                 const Progress& progress = {});
 
 }  // namespace robsid

@@ -23,9 +23,13 @@ struct Dataset {
   std::vector<std::string> ignored{};    ///< The log's columns that have no role.
   std::vector<std::string> run_names{};  ///< A file or label per run, if the log has several.
   /// Where each row stood among the rows as they were read, if they had to be put in order (newest
-  /// first, or interleaved runs). Otherwise empty.
+  /// first, or interleaved runs). Otherwise, and on disk, empty.
   std::vector<Index> source_rows{};
 };
+
+/// The given rows as a dataset in memory, with their runs, gaps and stamps. It shares the readings
+/// if they are in memory already. Throws InputError if the log lacks those rows.
+Dataset slice(const Dataset& dataset, Range rows);
 
 /// How people know a row: by its stamp, or as "row N" counted from 1 within its run. The run's name
 /// comes first where there are several, as in "b.csv: 10:14:33".

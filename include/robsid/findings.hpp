@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "robsid/signals.hpp"
 #include "robsid/types.hpp"
 
 namespace robsid {
@@ -23,6 +24,9 @@ struct Findings {
   /// Approximate standard errors of [A B offset], from the default method only. They are NaN for a
   /// state whose residuals are far from white, and for a coefficient that the log cannot show.
   Matrix standard_errors{};
+  Index flagged_steps = 0;
+  /// For a log on disk, this one column has the scores, and `scores` and `flagged` are empty.
+  Signals scores_on_disk{};
 };
 
 enum class EventKind : std::uint8_t {

@@ -78,5 +78,7 @@ Index event_count(const Fit& fit);
 
 /// The estimated d of the step that ends at each row, rows by n; NaN where no usable step ends.
 Matrix disturbances(const Fit& fit, int threads = 0);
+/// The same for some of the rows.
+Matrix disturbances(const Fit& fit, Range rows, int threads = 0);
 
 }  // namespace robsid

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "robsid/dataset.hpp"
+#include "robsid/memory.hpp"
 #include "robsid/model.hpp"
 #include "robsid/table.hpp"
 #include "robsid/types.hpp"
@@ -47,17 +48,22 @@ struct LogOptions {
   int threads = 0;          ///< 0 for all cores. The result does not depend on it.
   Progress progress{};
   Loader loader{};
+  MemoryLimit memory{};
 };
 
 /// Reads delimited text or .npy files, each at least one run; "-" is standard input. Later files
 /// are matched to the first by column name. What was skipped or assumed is told in the notices.
-/// Memory is near that of the used columns. Throws InputError, naming the file, line and column,
-/// for what is wrong or ambiguous.
+/// Memory is near that of the used columns, or within `options.memory`. Throws InputError, naming
+/// the file, line and column, for what is wrong or ambiguous.
 Dataset read_log(std::span<const std::string> paths, const LogOptions& options = {});
 Dataset read_log(const std::string& path, const LogOptions& options = {});
 
 /// The same for tables in memory. The dataset keeps its own copy.
 Dataset read_log(std::span<const Table> tables, const LogOptions& options = {});
+
+/// Reads some rows of a larger log. `sample`, read from other rows with the same options, gives the
+/// columns and the clock. No run is turned round, and a run column gives each its name.
+Dataset read_part(const Table& table, const Dataset& sample, const LogOptions& options = {});
 
 struct LabelledLog {
   Dataset dataset{};

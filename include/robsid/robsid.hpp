@@ -3,6 +3,7 @@
 // The whole public interface.
 #include "robsid/beliefs.hpp"
 #include "robsid/certify.hpp"
+#include "robsid/cluster.hpp"
 #include "robsid/constraints.hpp"
 #include "robsid/csv.hpp"
 #include "robsid/dataset.hpp"
@@ -13,6 +14,7 @@
 #include "robsid/fleet.hpp"
 #include "robsid/limits.hpp"
 #include "robsid/log.hpp"
+#include "robsid/memory.hpp"
 #include "robsid/model.hpp"
 #include "robsid/model_file.hpp"
 #include "robsid/null_space.hpp"

@@ -57,6 +57,9 @@ struct Timeline {
   Stamps stamps{};
 };
 
+/// The clock, gaps and stamps of the given rows, in memory.
+Timeline slice(const Timeline& time, Range rows);
+
 /// The steps that make no gap under `clock`, if it has a sample time.
 std::optional<StepWindow> step_window(const Clock& clock);
 

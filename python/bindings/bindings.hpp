@@ -47,6 +47,7 @@ void bind_findings(nb::module_& module);
 void bind_score(nb::module_& module);
 void bind_fit(nb::module_& module);
 void bind_fleet(nb::module_& module);
+void bind_cluster(nb::module_& module);
 void bind_constraints(nb::module_& module);
 void bind_tracker(nb::module_& module);
 void bind_simulate(nb::module_& module);

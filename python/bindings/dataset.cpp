@@ -37,6 +37,7 @@ void bind_dataset(nb::module_& module) {
       .def_ro("notices", &Dataset::notices)
       .def_ro("ignored", &Dataset::ignored)
       .def_ro("run_names", &Dataset::run_names)
+      .def_prop_ro("rows", [](const Dataset& dataset) { return dataset.signals.rows(); })
       .def_prop_ro("signals", [](const Dataset& dataset) { return array_of(dataset.signals); })
       .def_prop_ro("source_rows",
                    [](const Dataset& dataset) { return array_of(dataset.source_rows); })
@@ -49,6 +50,18 @@ void bind_dataset(nb::module_& module) {
       .def_prop_ro("time_format", [](const Dataset& dataset) { return dataset.time.clock.format; })
       .def_prop_ro("sample_time",
                    [](const Dataset& dataset) { return dataset.time.clock.sample_time; })
+      .def_prop_ro("time_column", [](const Dataset& dataset) { return dataset.time.clock.column; })
+      .def(
+          "slice",
+          [](const Dataset& dataset, Index begin, Index end) {
+            return slice(dataset, {begin, end});
+          },
+          "begin"_a, "end"_a)
+      .def("as_one_run",
+           [](Dataset dataset) {
+             dataset.runs = {{0, dataset.signals.rows()}};
+             return dataset;
+           })
       .def("row_label", &row_label, "row"_a)
       .def("summary", [](const Dataset& dataset) { return summary(dataset); });
 

@@ -8,6 +8,16 @@ void bind_findings(nb::module_& module) {
   nb::class_<Findings>(module, "Findings")
       .def_ro("scores", &Findings::scores)
       .def_ro("flagged", &Findings::flagged)
+      .def_ro("flagged_steps", &Findings::flagged_steps)
+      .def(
+          "read_scores",
+          [](const Findings& findings) {
+            Vector scores(findings.scores_on_disk.rows());
+            if (scores.size() > 0)
+              findings.scores_on_disk.copy(0, 0, std::span(scores.data(), scores.size()));
+            return scores;
+          },
+          WithoutGil())
       .def_ro("standard_errors", &Findings::standard_errors);
 
   nb::class_<Event>(module, "Event")

@@ -94,7 +94,13 @@ void bind_log(nb::module_& module) {
       .def_rw("encoding", &LogOptions::encoding)
       .def_rw("separator", &LogOptions::separator)
       .def_rw("decimal", &LogOptions::decimal)
-      .def_rw("threads", &LogOptions::threads);
+      .def_rw("threads", &LogOptions::threads)
+      .def(
+          "limit_memory",
+          [](LogOptions& options, std::string_view size) {
+            options.memory.bytes = parse_memory(size);
+          },
+          "size"_a);
 
   module.def(
       "read_files",
@@ -103,6 +109,14 @@ void bind_log(nb::module_& module) {
         return read_released(Texts(paths.begin(), paths.end()), options, model, labels);
       },
       "paths"_a, "options"_a, "model"_a.none(), "labels"_a);
+  module.def(
+      "read_part",
+      [](nb::handle given, const Dataset& sample, const LogOptions& options) {
+        const Table table = to_table(given);
+        const GilReleased without_gil;
+        return read_part(table, sample, options);
+      },
+      "table"_a, "sample"_a, "options"_a);
   module.def(
       "read_tables",
       [](const std::vector<nb::object>& given, const LogOptions& options, const Model* model,

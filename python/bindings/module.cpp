@@ -14,6 +14,7 @@ NB_MODULE(_core, module) {
   bind_regress(module);
   bind_fit(module);
   bind_fleet(module);
+  bind_cluster(module);
   bind_constraints(module);
   bind_findings(module);
   bind_score(module);

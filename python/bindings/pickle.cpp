@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "bindings.hpp"
+#include "robsid/cluster.hpp"
 #include "robsid/errors.hpp"
 #include "robsid/fit.hpp"
 #include "robsid/model_file.hpp"
@@ -30,11 +31,12 @@ ROBSID_MEMBERS(Timeline, clock, gaps, stamps)
 ROBSID_MEMBERS(Dataset, signals, states, inputs, runs, time, notices, ignored, run_names,
                source_rows)
 ROBSID_MEMBERS(StuckReadings, state, rows)
-ROBSID_MEMBERS(Findings, scores, flagged, stuck, standard_errors)
+ROBSID_MEMBERS(Findings, scores, flagged, stuck, standard_errors, flagged_steps, scores_on_disk)
 ROBSID_MEMBERS(Constraints, a, b, offset, trusted, max_norm, lower, upper, directions, channels,
                noise_bound)
 ROBSID_MEMBERS(Fit, model, method, status, objective, lower_bound, iterations, steps, missing_steps,
                notices, dataset, constraints, findings)
+ROBSID_MEMBERS(PartPlace, rows, window, segments, log_rows, history)
 #undef ROBSID_MEMBERS
 
 /// What a finished fit still needs of its options.
@@ -117,6 +119,7 @@ void make_picklable(const Value& blank = {}) {
 void bind_pickling() {
   make_picklable<Dataset>();
   make_picklable<Fit>();
+  make_picklable<PartPlace>();
   make_picklable<FitOptions>({.progress = interruptible()});
 }
 

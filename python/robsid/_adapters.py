@@ -78,6 +78,26 @@ def as_dataset(
     return Dataset(core, listed, [len(table.columns[0].cells) for table in tables], indexes)
 
 
+def as_part(
+    x: Any,
+    u: Any,
+    sample: _core.Dataset,
+    *,
+    states: Columns,
+    inputs: Columns,
+    time: Columns,
+    run: Columns,
+    ignore: Columns,
+    dt: float | None,
+) -> _core.Dataset:
+    """Copy some rows of a larger log, of which `sample` was read with the same roles."""
+    options = log_options(states, inputs, time, run, ignore, dt, 1)
+    names = as_selectors(states), as_selectors(inputs)
+    table = Table("a partition", _columns(x, u, None, names, options, None))
+    with keywords_for_flags():
+        return _core.read_part(table, sample, options)
+
+
 def _names_a_column(time: Any) -> bool:
     """Tell a name, or the names of a date and its time of day, from a stamp per row."""
     if isinstance(time, list | tuple):

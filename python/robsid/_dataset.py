@@ -112,7 +112,7 @@ class Dataset:
     @cached_property
     def gaps(self) -> NDArray[np.bool_] | list[NDArray[np.bool_]]:
         """Whether each row follows a gap in time."""
-        follows = np.zeros(len(self._core.signals), bool)
+        follows = np.zeros(self._core.rows, bool)
         follows[self._core.gaps] = True
         return self._per_run(read_only(follows))
 
@@ -140,7 +140,7 @@ class Dataset:
     def _from_per_run(self, values: Any, name: str, convert: Callable[[Any, str], Array]) -> Array:
         """Join a value per row that is laid out as `_per_run` lays out results."""
         parts = [convert(part, name) for part in (values if self._listed else [values])]
-        sizes = np.diff([*(self._starts if self._listed else [0]), len(self._core.signals)])
+        sizes = np.diff([*(self._starts if self._listed else [0]), self._core.rows])
         if [len(part) for part in parts] != sizes.tolist():
             where = "each run, in a list" if self._listed else f"the log, which has {sizes[0]}"
             raise InputError(f"{name} must have an entry per row of {where}")

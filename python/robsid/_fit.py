@@ -11,20 +11,20 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._adapters import as_dataset
-from ._arrays import Bools, Floats, as_count, as_counts, as_numbers, as_threads, read_only
+from ._arrays import Bools, Floats, as_count, as_numbers, read_only
 from ._certificate import Certificate
 from ._constraints import Constraints, as_constraints
 from ._dataset import Dataset, Notice, as_notices
-from ._errors import ConvergenceError, InfeasibleError
-from ._findings import Event, Shift, StandardErrors, as_events, as_shifts, as_standard_errors
+from ._errors import InfeasibleError
+from ._estimate import Estimate, fit_options
+from ._findings import Event, Shift, as_events, as_shifts
 from ._log import Columns
-from ._model import Model
 from ._null_space import bound_options
 from ._thinned import ThinnedDataset
 from ._views import fit_frames, plot_fit
 
 
-class Fit:
+class Fit(Estimate):
     """The result of `fit`: a model, and what it says about each step of the log.
 
     Whatever is reported per step has one entry per row of the log, for the step that ends at that
@@ -37,86 +37,15 @@ class Fit:
         self._options = options
 
     @cached_property
-    def model(self) -> Model:
-        """The model, without the log; it can `Model.score` a new one."""
-        return Model._wrap(self._assessed.model)
-
-    @cached_property
-    def _bare_model(self) -> Model:
-        return Model._wrap(self._core.model)
-
-    @cached_property
     def _assessed(self) -> _core.Fit:
-        """The fit with its findings, which only the default method has from the start."""
         if self._core.findings is not None:
             return self._core
         return _core.assess(self._core, self._options)
 
-    @property
-    def _findings(self) -> _core.Findings:
-        findings = self._assessed.findings
-        assert findings is not None
-        return findings
-
-    @property
-    def A(self) -> Floats:
-        """``[A1 .. Ak]``, n by n times the lags, newest first."""
-        return self._bare_model.A
-
-    @property
-    def B(self) -> Floats:
-        """``[B1 .. Bk]``, n by m times the input lags, newest first; n by 0 without inputs."""
-        return self._bare_model.B
-
-    @property
-    def offset(self) -> Floats:
-        """The constant per state; zero if none was fitted."""
-        return self._bare_model.offset
-
-    @property
-    def states(self) -> list[str]:
-        """The names of the states."""
-        return self._bare_model.states
-
-    @property
-    def inputs(self) -> list[str]:
-        """The names of the inputs."""
-        return self._bare_model.inputs
-
-    @property
-    def method(self) -> str:
-        """The method that made the fit."""
-        return self._core.method
-
-    @property
-    def status(self) -> str:
-        """Either "optimal" (proven) or "converged", unless the fit is a `ConvergenceError`'s."""
-        return self._core.status
-
-    @property
-    def objective(self) -> float:
-        """The method's loss."""
-        return self._core.objective
-
-    @property
-    def lower_bound(self) -> float:
-        """No model of this structure has a smaller loss than this."""
-        return self._core.lower_bound
-
-    @property
-    def iterations(self) -> int:
-        """How many iterations the method took."""
-        return self._core.iterations
-
-    @property
-    def steps(self) -> int:
-        """How many steps cross no missing value, gap in time or seam between runs."""
-        return self._core.steps
-
-    @property
-    def missing_steps(self) -> int:
-        """How many steps a missing value made unusable."""
-        return self._core.missing_steps
+    @cached_property
+    def _scores(self) -> Floats:
+        scores = self._findings.scores
+        return scores if len(scores) else self._findings.read_scores()
 
     @property
     def notices(self) -> list[Notice]:
@@ -126,12 +55,13 @@ class Fit:
     @cached_property
     def scores(self) -> Floats | list[Floats]:
         """How unusual each step is, as a multiple of the limit; NaN where no usable step ends."""
-        return self._dataset._per_run(read_only(self._findings.scores))
+        return self._dataset._per_run(read_only(self._scores))
 
     @cached_property
     def flagged(self) -> Bools | list[Bools]:
         """Whether each row ends a step that was hit: its score is above 1."""
-        return self._dataset._per_run(read_only(self._findings.flagged))
+        flags = self._findings.flagged
+        return self._dataset._per_run(read_only(flags if len(flags) else self._scores > 1))
 
     @cached_property
     def events(self) -> list[Event]:
@@ -142,13 +72,6 @@ class Fit:
     def shifts(self) -> list[Shift]:
         """The lasting changes of level, flagged or not, the strongest first."""
         return as_shifts(_core.shifts(self._core, self._options.threads), self._dataset)
-
-    @property
-    def standard_errors(self) -> StandardErrors | None:
-        """Approximate standard errors of `A`, `B` and `offset`; None unless the method is auto."""
-        if self.method != "auto":
-            return None
-        return as_standard_errors(self._findings.standard_errors, self._bare_model)
 
     @cached_property
     def disturbances(self) -> Floats | list[Floats]:
@@ -247,12 +170,6 @@ class Fit:
         self._dataset = kind.__new__(kind)
         vars(self._dataset).update(layout, _core=self._core.dataset)
 
-    def __repr__(self) -> str:
-        return (
-            f"Fit(method={self.method!r}, status={self.status!r}, steps={self.steps}, "
-            f"model={self._bare_model})"
-        )
-
 
 def fit(
     x: Any,
@@ -343,18 +260,18 @@ def fit(
     >>> fit.A.round(6), np.flatnonzero(fit.flagged)
     (array([[0.5]]), array([5]))
     """
-    thread_count = as_threads(threads)
-    options = _core.FitOptions(
+    options = fit_options(
         method,
-        None if lags == "auto" else as_count(lags, "lags"),
-        None if input_lags is None else as_count(input_lags, "input_lags"),
-        as_counts(delay, "delay"),
-        bool(offset),
+        lags,
+        input_lags,
+        delay,
+        offset,
         false_alarm_rate,
         tolerance,
-        as_count(max_iterations, "max_iterations"),
-        thread_count,
+        max_iterations,
+        threads,
     )
+    thread_count = options.threads
     dataset = as_dataset(
         x, u, states, inputs, thread_count, time=time, run=run, ignore=ignore, dt=dt
     )
@@ -369,11 +286,5 @@ def fit(
         conflict.rows = [place if dataset._listed else place[1] for place in places]
         conflict.certificate = dataset._per_run(conflict.certificate)
         raise
-    if not result._core.converged:
-        error = ConvergenceError(
-            f"the fit did not converge ({result.status} after {result.iterations} iterations): its "
-            f"loss is {result.objective:.9g}, and the least may be {result.lower_bound:.9g}"
-        )
-        error.fit = result
-        raise error
+    result._require_converged()
     return result

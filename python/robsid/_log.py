@@ -87,6 +87,7 @@ def read_log(
     encoding: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    memory: str | int | None = None,
     threads: int | None = None,
 ) -> Dataset:
     r"""Read a log as the command line does: delimited text, npy, npz, xlsx, Parquet or MAT.
@@ -121,6 +122,9 @@ def read_log(
         One character, "tab" or "blanks"; by default found from the file.
     decimal : {".", ","}, optional
         By default found from the file.
+    memory : str or int, optional
+        A size such as "4G", or bytes. A log whose fit needs more is kept in temporary files.
+        `fit` takes it as any other, but whatever needs its rows in memory raises `InputError`.
     threads : int, optional
         By default all cores. The result does not depend on it.
 
@@ -153,4 +157,6 @@ def read_log(
     options.encoding = encoding or ""
     options.separator = separator or ""
     options.decimal = decimal or ""
+    if memory is not None:
+        options.limit_memory(str(memory))
     return read_files([path] if isinstance(path, str | os.PathLike) else list(path), options)

@@ -25,7 +25,7 @@ class ThinnedDataset(Dataset):
         return cast(Array, self._full._from_per_run(values, name, convert)[self._rows])
 
     def _per_run(self, values: Array) -> Array | list[Array]:
-        shape = (len(self._full._core.signals), *values.shape[1:])
+        shape = (self._full._core.rows, *values.shape[1:])
         spread = np.full_like(values, False if values.dtype == bool else np.nan, shape=shape)
         spread[self._rows] = values
         return self._full._per_run(cast(Array, read_only(spread)))

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/characters.hpp"
+#include "core/column_cursor.hpp"
 #include "core/require.hpp"
 #include "core/time_format.hpp"
 #include "robsid/dataset.hpp"
@@ -100,7 +101,8 @@ std::string sample_time_text(const Clock& clock) {
 std::string stamp_text(const Timeline& time, Index row) {
   const Stamps& stamps = time.stamps;
   if (row < 0 || row >= stamps.values.rows()) return "";
-  const double value = stamps.values.column(0)[row];
+  double value = 0;
+  stamps.values.copy(0, row, {&value, 1});
   if (!std::isfinite(value)) return "";
   const TimeFormat format(time.clock.format);
   if (format.kind() == TimeFormat::Kind::kNumber) return fmt::format("{:.15g}", value);
@@ -114,7 +116,7 @@ Index find_stamp(const Timeline& time, Range rows, std::string_view stamp) {
   const auto typed = read_typed(time, trim(stamp));
   require(typed.has_value(), "\"{}\" is not a time like the log's, such as \"{}\"", stamp,
           stamp_text(time, rows.begin));
-  const auto values = time.stamps.values.column(0);
+  const ColumnCursor values(time.stamps.values, 0);
   const auto distance = [&](Index row) {
     const double local = typed->is_local ? 60.0 * zone_at(time.stamps, row) : 0;
     return std::abs(values[row] + local - typed->value);

@@ -85,7 +85,15 @@ Index history(const Structure& structure) {
 }
 
 UsableSteps usable_steps(const Dataset& dataset, const Structure& structure) {
+  return usable_steps(dataset, structure, {0, dataset.signals.rows()});
+}
+
+UsableSteps usable_steps(const Dataset& dataset, const Structure& structure, Range within) {
   UsableSteps steps{.rows = unbroken_rows(dataset, history(structure))};
+  for (Range& rows : steps.rows) {
+    rows = {std::max(rows.begin, within.begin), std::min(rows.end, within.end)};
+  }
+  std::erase_if(steps.rows, [](const Range& rows) { return rows.size() <= 0; });
   const Index possible = total_size(steps.rows);
   if (const std::vector<char> spoiled = spoiled_rows(dataset, structure); !spoiled.empty()) {
     steps.rows = without_spoiled(steps.rows, spoiled);

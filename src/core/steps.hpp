@@ -19,6 +19,9 @@ std::vector<Tap> regressor_taps(const Structure& structure, Index states, Index 
 /// How many rows before its last a step reaches back.
 Index history(const Structure& structure);
 
+/// As slice(), with no more than steps need: the readings, their names, the runs and the gaps.
+Dataset slice_readings(const Dataset& dataset, Range rows);
+
 /// The rows at which a step could end if no value were missing.
 std::vector<Range> unbroken_rows(const Dataset& dataset, Index history);
 
@@ -30,6 +33,8 @@ struct UsableSteps {
 };
 
 UsableSteps usable_steps(const Dataset& dataset, const Structure& structure);
+/// Those of them that end `within` these rows.
+UsableSteps usable_steps(const Dataset& dataset, const Structure& structure, Range within);
 
 /// Throws InputError unless `dataset` has the columns of `model`, in its order, and its sample
 /// time.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/column_cursor.hpp"
 #include "core/context.hpp"
 #include "core/require.hpp"
 #include "core/steps.hpp"
@@ -10,27 +11,48 @@
 namespace robsid {
 namespace {
 
-/// Flagged rows, joined across the few steps that still use the earlier one.
-std::vector<Event> flagged_stretches(const Findings& findings, Index lags) {
-  std::vector<Event> found;
-  bool unbroken = false;
-  for (Index row = 0; row < findings.scores.size(); ++row) {
-    const double score = findings.scores[row];
-    unbroken = unbroken && !std::isnan(score);
-    if (!findings.flagged[row]) continue;
-    if (!unbroken || row > found.back().end + lags) found.push_back({.start = row});
-    found.back().end = row;
-    found.back().peak = std::max(found.back().peak, score);
-    unbroken = true;
-  }
-  return found;
+ColumnCursor score_cursor(const Findings& findings) {
+  if (findings.scores_on_disk.cols() > 0) return {findings.scores_on_disk, 0};
+  return ColumnCursor(std::span(findings.scores.data(), findings.scores.size()));
 }
 
-void keep_highest(std::vector<Event>& found, Index most) {
-  if (std::ssize(found) <= most) return;
-  std::ranges::stable_sort(found, std::greater(), &Event::peak);
-  found.resize(most);
-  std::ranges::sort(found, {}, &Event::start);
+/// Calls found(event) for the flagged rows, joined across the few steps that still use the earlier.
+template <class Found>
+void for_flagged_stretches(const Fit& fit, const Found& found) {
+  require(fit.findings && fit.model.detector, "the fit has no findings yet; call assess() first");
+  const ColumnCursor scores = score_cursor(*fit.findings);
+  const Index lags = fit.model.structure.lags;
+  for (Index row = 0; row < scores.size();) {
+    if (!(scores[row++] > 1)) continue;
+    Event event{.start = row - 1, .end = row - 1, .peak = scores[row - 1]};
+    for (; row < scores.size() && row <= event.end + lags; ++row) {
+      const double score = scores[row];
+      if (std::isnan(score)) break;
+      if (score <= 1) continue;
+      event.end = row;
+      event.peak = std::max(event.peak, score);
+    }
+    found(event);
+  }
+}
+
+/// The `most` stretches with the highest peaks, in the order of time. A tie goes to the earlier.
+std::vector<Event> highest_stretches(const Fit& fit, Index most) {
+  const auto is_higher = [](const Event& first, const Event& second) {
+    return std::pair(first.peak, second.start) > std::pair(second.peak, first.start);
+  };
+  std::vector<Event> heap;
+  for_flagged_stretches(fit, [&](const Event& event) {
+    if (std::ssize(heap) >= most) {
+      if (heap.empty() || !is_higher(event, heap.front())) return;
+      std::ranges::pop_heap(heap, is_higher);
+      heap.pop_back();
+    }
+    heap.push_back(event);
+    std::ranges::push_heap(heap, is_higher);
+  });
+  std::ranges::sort(heap, {}, &Event::start);
+  return heap;
 }
 
 /// Runs the model freely through an event, from the rows before it. Readings that return to that
@@ -41,7 +63,9 @@ class EventReader {
       : findings_(*fit.findings),
         detector_(*fit.model.detector),
         names_(fit.model.states),
-        table_(fit.dataset.signals.view()),
+        scores_(score_cursor(findings_)),
+        log_(fit.dataset.signals),
+        history_(history(fit.model.structure)),
         coef_(coefficients(fit.model)),
         taps_(regressor_taps(fit.model.structure, coef_.rows(), std::ssize(fit.model.inputs))),
         path_(fit.model.structure.lags, coef_.rows()),
@@ -61,7 +85,7 @@ class EventReader {
     const auto steps = static_cast<double>(event.end - event.start + 1);
     if (away <= steps * limit_ && size(predicted_ - free_) > 4 * away + limit_) {
       event.kind = EventKind::kReading;
-    } else if (event.end + 1 < table_.rows && !std::isnan(findings_.scores[event.end + 1])) {
+    } else if (event.end + 1 < log_.rows() && !std::isnan(scores_[event.end + 1])) {
       advance(event.end + 1, event.start);
       if (size(reading_ - free_) > 4 * size(reading_ - predicted_) + limit_) {
         event.kind = EventKind::kDisturbance;
@@ -79,17 +103,29 @@ class EventReader {
     return detector_.whiten.lazyProduct(miss).squaredNorm();
   }
 
+  /// Brings a row into memory, with those that its step uses.
+  void fetch(Index row) {
+    constexpr Index kRowsAhead = 256;
+    if (row - history_ >= fetched_.begin && row < fetched_.end) return;
+    fetched_ = log_.in_memory()
+                   ? Range{0, log_.rows()}
+                   : Range{row - history_, std::min(log_.rows(), row + kRowsAhead + history_)};
+    window_ = log_.slice(fetched_);
+    table_ = window_.view();
+  }
+
   /// Predicts a row from the readings, and from the free run since `start`.
   void advance(Index row, Index start) {
     const Index n = coef_.rows();
+    fetch(row);
     for (Index k = 0; k < std::ssize(taps_); ++k) {
       const auto [column, back] = taps_[k];
-      read_[k] = table_(row - back, column);
+      read_[k] = table_(row - back - fetched_.begin, column);
       const bool on_path = column < n && row - back >= start;
       simulated_[k] = on_path ? path_((row - back) % path_.rows(), column) : read_[k];
     }
     reading_.resize(n);
-    for (Index state = 0; state < n; ++state) reading_[state] = table_(row, state);
+    for (Index state = 0; state < n; ++state) reading_[state] = table_(row - fetched_.begin, state);
     predicted_ = coef_.lazyProduct(read_);
     free_ = coef_.lazyProduct(simulated_);
     path_.row(row % path_.rows()) = free_;
@@ -111,6 +147,11 @@ class EventReader {
   const Findings& findings_;
   const Detector& detector_;
   const std::vector<std::string>& names_;
+  ColumnCursor scores_;
+  const Signals& log_;
+  Index history_;
+  Range fetched_;
+  Signals window_;
   MatrixView table_;
   Matrix coef_;
   std::vector<Tap> taps_;
@@ -131,15 +172,19 @@ std::string_view to_string(EventKind kind) {
 }
 
 Index event_count(const Fit& fit) {
-  require(fit.findings && fit.model.detector, "the fit has no findings yet; call assess() first");
-  return std::ssize(flagged_stretches(*fit.findings, fit.model.structure.lags));
+  Index count = 0;
+  for_flagged_stretches(fit, [&](const Event&) { ++count; });
+  return count;
 }
 
 std::vector<Event> events(const Fit& fit, const EventOptions& options) {
   constexpr Index kEventsPerTask = 256;
-  require(fit.findings && fit.model.detector, "the fit has no findings yet; call assess() first");
-  std::vector<Event> found = flagged_stretches(*fit.findings, fit.model.structure.lags);
-  if (options.most) keep_highest(found, std::max<Index>(*options.most, 0));
+  std::vector<Event> found;
+  if (options.most) {
+    found = highest_stretches(fit, *options.most);
+  } else {
+    for_flagged_stretches(fit, [&](const Event& event) { found.push_back(event); });
+  }
   const Index count = std::ssize(found);
   Context(options.threads)
       .parallel_for((count + kEventsPerTask - 1) / kEventsPerTask, [&](Index task) {

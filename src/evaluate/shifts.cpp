@@ -80,6 +80,7 @@ class ShiftFinder {
 
 std::vector<Shift> shifts(const Model& model, const Dataset& dataset, int threads) {
   require_matching(model, dataset);
+  if (!dataset.signals.in_memory()) return {};
   ShiftFinder finder(model, dataset, threads);
   std::vector<Shift> found;
   for (const Range& run : dataset.runs) {

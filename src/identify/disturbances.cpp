@@ -31,18 +31,25 @@ class DisturbancePass final : public Pass {
 }  // namespace
 
 Matrix disturbances(const Fit& fit, int threads) {
+  return disturbances(fit, {0, fit.dataset.signals.rows()}, threads);
+}
+
+Matrix disturbances(const Fit& fit, Range rows, int threads) {
   const Structure& structure = fit.model.structure;
-  const UsableSteps steps = usable_steps(fit.dataset, structure);
-  Matrix by_row(fit.dataset.signals.rows(), fit.model.A.rows());
+  const Index lead = std::min(rows.begin, history(structure));
+  const Dataset window = slice_readings(fit.dataset, {rows.begin - lead, rows.end});
+  const UsableSteps steps = usable_steps(window, structure);
+  Matrix by_row(rows.size(), fit.model.A.rows());
   Index next = 0;
-  for (const Range& rows : steps.rows) {
-    by_row.middleRows(next, rows.begin - next).setConstant(NAN);
-    next = rows.end;
+  for (const Range& stretch : steps.rows) {
+    by_row.middleRows(next, stretch.begin - lead - next).setConstant(NAN);
+    next = stretch.end - lead;
   }
   by_row.bottomRows(by_row.rows() - next).setConstant(NAN);
   Context context(threads);
   const Matrix coef = coefficients(fit.model);
-  SignalSource(fit.dataset, structure, steps.rows).run(DisturbancePass(coef, by_row), {}, context);
+  SignalSource(window, structure, steps.rows, -lead)
+      .run(DisturbancePass(coef, by_row), {}, context);
   return by_row;
 }
 

@@ -3,11 +3,15 @@
 #include <array>
 #include <utility>
 
+#include "core/memory.hpp"
 #include "core/require.hpp"
+#include "core/words.hpp"
 #include "identify/constraints.hpp"
+#include "identify/fit_segments.hpp"
 #include "identify/redundancy.hpp"
 #include "identify/robust/lag_choice.hpp"
 #include "identify/robust/robust_fit.hpp"
+#include "identify/segments/row_scores.hpp"
 #include "identify/structure.hpp"
 #include "kernels/signal_source.hpp"
 #include "solve/solve.hpp"
@@ -28,13 +32,8 @@ Regression run_method(const Source& source, const FitOptions& options, Context& 
   return minimise(source, loss, options.stopping, context);
 }
 
-Fit fit_by_solver(const Dataset& dataset, const Structure& structure,
-                  const std::vector<Range>& rows, const FitOptions& options, Context& context) {
-  const SignalSource source(dataset, structure, rows);
-  const Regression solution =
-      stated(options.constraints).empty()
-          ? run_method(source, options, context)
-          : solve_constrained(source, dataset, structure, rows, options, context);
+Fit solved_fit(const Dataset& dataset, const Structure& structure, const Regression& solution,
+               const FitOptions& options) {
   Fit result{.model = make_model(dataset, structure, solution.coef),
              .method = options.method,
              .status = solution.status,
@@ -45,6 +44,50 @@ Fit fit_by_solver(const Dataset& dataset, const Structure& structure,
              .constraints = options.constraints};
   result.notices = redundancy_notices(result.model, solution.redundant);
   return result;
+}
+
+Structure settled_structure(SegmentedLog& log, const FitOptions& options) {
+  require_false_alarm_rate(options.false_alarm_rate);
+  Structure structure = options.choose_lags ? robust::choose_lags(log, options)
+                                            : checked_structure(log.head(), options);
+  require_usable(options.constraints, options.method, log.head(), structure);
+  return structure;
+}
+
+/// The convex methods and least squares read a log in memory as it lies, which is quicker.
+Fit fit_in_place(SegmentedLog& log, const FitOptions& options) {
+  const Dataset& dataset = log.head();
+  const Structure structure = settled_structure(log, options);
+  const UsableSteps steps = usable_steps(dataset, structure);
+  require_enough_steps(dataset, structure, steps);
+  const SignalSource source(dataset, structure, steps.rows);
+  const Regression solution =
+      stated(options.constraints).empty()
+          ? run_method(source, options, log.context())
+          : solve_constrained(source, dataset, structure, steps.rows, options, log.context());
+  Fit result = solved_fit(dataset, structure, solution, options);
+  result.steps = steps.count;
+  result.missing_steps = steps.missing;
+  return result;
+}
+
+/// The threads that a log on disk leaves room for.
+int affordable_threads(const Dataset& dataset, Index history, int threads) {
+  const Index limit = dataset.signals.memory_limit();
+  const Index rows = Segmentation(dataset.signals.rows(), history).window_of({0, 1}).size();
+  constexpr Index kPerThread = 12 << 20U;
+  return threads_within(limit, kPerThread + 16 * rows * dataset.signals.cols(), threads);
+}
+
+void require_room(const Dataset& dataset, const Shape& shape) {
+  const Index limit = dataset.signals.memory_limit();
+  // The samples of a search, in a few copies, and its sums.
+  const Index width = shape.regressors + shape.targets;
+  const Index needed =
+      kLeastMemory / 2 + 32 * width * std::max<Index>(6'000, 40 * shape.regressors);
+  require(limit == 0 || needed <= limit,
+          "a model with {} needs about {} beside the log, and the memory limit is {}",
+          counted(shape.regressors, "regressor"), size_text(needed), size_text(limit));
 }
 
 }  // namespace
@@ -65,28 +108,51 @@ Method parse_method(std::string_view name) {
   refuse("method is \"{}\", but must be one of {}", name, names);
 }
 
-Fit fit(const Dataset& dataset, const FitOptions& options) {
-  Context context(options.threads, options.progress);
+Fit fit_segments(SegmentedLog& log, const FitOptions& options) {
+  const Dataset& dataset = log.head();
+  const bool is_auto = options.method == Method::kAuto;
+  require(is_auto || stated(options.constraints).empty(),
+          "the method {} needs the log in the memory of one process to honour constraints ({})",
+          to_string(options.method), listed(stated(options.constraints)));
+  const Structure structure = settled_structure(log, options);
+  const SegmentSource steps(log, structure, structure);
+  require_enough_steps(
+      dataset, structure,
+      {.rows = {}, .count = steps.shape().steps, .missing = steps.missing_steps()});
+  require_room(dataset, steps.shape());
+  Fit result =
+      is_auto ? robust::fit_robustly(steps, options)
+              : solved_fit(dataset, structure, run_method(steps, options, log.context()), options);
+  result.steps = steps.shape().steps;
+  result.missing_steps = steps.missing_steps();
+  return result;
+}
+
+void assess_segments(SegmentedLog& log, Fit& fit, const FitOptions& options) {
   require_false_alarm_rate(options.false_alarm_rate);
-  const Structure structure = options.choose_lags ? robust::choose_lags(dataset, options, context)
-                                                  : checked_structure(dataset, options);
-  require_usable(options.constraints, options.method, dataset, structure);
-  const UsableSteps steps = usable_steps(dataset, structure);
-  require_enough_steps(dataset, structure, steps);
-  Fit result = options.method == Method::kAuto
-                   ? robust::fit_robustly(dataset, structure, steps.rows, options, context)
-                   : fit_by_solver(dataset, structure, steps.rows, options, context);
-  result.steps = steps.count;
-  result.missing_steps = steps.missing;
+  require_valid(fit.model);
+  robust::add_findings(fit, log, options);
+}
+
+Fit fit(const Dataset& dataset, const FitOptions& options) {
+  const Index reach = longest_history(options);
+  Context context(affordable_threads(dataset, reach, options.threads), options.progress);
+  LocalSegments log(dataset, reach, context);
+  if (options.method != Method::kAuto && dataset.signals.in_memory()) {
+    return fit_in_place(log, options);
+  }
+  Fit result = fit_segments(log, options);
+  if (result.findings) keep_scores(log, *result.findings);
   return result;
 }
 
 Fit assess(Fit fit, const FitOptions& options) {
   if (fit.findings) return fit;
-  Context context(options.threads, options.progress);
-  require_false_alarm_rate(options.false_alarm_rate);
-  require_valid(fit.model);
-  robust::add_findings(fit, usable_steps(fit.dataset, fit.model.structure).rows, options, context);
+  const Index reach = history(fit.model.structure);
+  Context context(affordable_threads(fit.dataset, reach, options.threads), options.progress);
+  LocalSegments log(fit.dataset, reach, context);
+  assess_segments(log, fit, options);
+  keep_scores(log, *fit.findings);
   return fit;
 }
 

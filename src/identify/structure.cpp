@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/column_cursor.hpp"
 #include "core/names.hpp"
 #include "core/require.hpp"
 #include "robsid/limits.hpp"
@@ -19,8 +20,9 @@ std::string missing_values_hint(const Dataset& dataset, Index lost) {
   Index worst = 0;
   Index most = -1;
   for (Index col = 0; col < dataset.signals.cols(); ++col) {
-    const Index count = std::ranges::count_if(dataset.signals.column(col),
-                                              [](double value) { return !std::isfinite(value); });
+    const ColumnCursor values(dataset.signals, col);
+    Index count = 0;
+    for (Index row = 0; row < values.size(); ++row) count += std::isfinite(values[row]) ? 0 : 1;
     if (count > most) std::tie(worst, most) = std::pair(col, count);
   }
   return fmt::format("; missing values took {} steps, and \"{}\" has the most ({})", lost,
@@ -28,6 +30,15 @@ std::string missing_values_hint(const Dataset& dataset, Index lost) {
 }
 
 }  // namespace
+
+Index longest_history(const FitOptions& options) {
+  // What is out of range is refused later.
+  const Index lags = options.choose_lags ? kMostChosenLags : std::min(options.lags, kMaxLags);
+  const Index delay =
+      options.delay.empty() ? 0 : std::min(std::ranges::max(options.delay), kMaxDelay);
+  return std::max(
+      lags, std::min(options.input_lags.value_or(lags), kMaxLags) + std::max<Index>(delay, 0));
+}
 
 Structure checked_structure(const Dataset& dataset, const FitOptions& options) {
   const Index inputs = std::ssize(dataset.inputs);

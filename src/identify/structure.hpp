@@ -5,6 +5,11 @@
 
 namespace robsid {
 
+inline constexpr Index kMostChosenLags = 20;
+
+/// How far back a step may reach under `options`, whichever lags are chosen.
+Index longest_history(const FitOptions& options);
+
 /// The structure that the options ask for. Throws InputError if one is out of range.
 Structure checked_structure(const Dataset& dataset, const FitOptions& options);
 

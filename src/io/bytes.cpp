@@ -2,13 +2,13 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <limits>
 #include <utility>
 
 #include "core/require.hpp"
@@ -49,7 +49,7 @@ bool InputFile::read_some(std::string& bytes, Context& context) {
 
 std::string display_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
-Bytes::Bytes(const std::string& path, Context& context) : path_(path) {
+Bytes::Bytes(const std::string& path, Spool& spool, Context& context) : path_(path) {
   InputFile file(path);
   struct stat status{};
   if (fstat(file.descriptor(), &status) != 0) fail_to_read(path);
@@ -57,15 +57,16 @@ Bytes::Bytes(const std::string& path, Context& context) : path_(path) {
     size_ = status.st_size;
     return;
   }
-  std::string content;
-  while (file.read_some(content, context)) {
-  }
-  *this = Bytes(std::move(content));
+  for (std::string piece; file.read_some(piece, context); piece.clear()) spool.append(piece);
+  *this = spool.take();
 }
 
 Bytes::Bytes(std::string content)
     : content_(std::make_shared<const std::string>(std::move(content))),
       size_(std::ssize(*content_)) {}
+
+Bytes::Bytes(std::shared_ptr<const ScratchFile> file, Range range)
+    : scratch_(std::move(file)), start_(range.begin), size_(range.size()) {}
 
 void Bytes::read(Range range, std::string& buffer) const {
   range = {std::min(range.begin, size_), std::min(range.end, size_)};
@@ -74,6 +75,10 @@ void Bytes::read(Range range, std::string& buffer) const {
     return;
   }
   buffer.resize(range.size());
+  if (scratch_) {
+    scratch_->read(start_ + range.begin, buffer.data(), range.size());
+    return;
+  }
   const InputFile file(path_);
   for (Index done = 0; done < range.size();) {
     const ssize_t count =
@@ -90,11 +95,21 @@ std::string Bytes::read(Range range) const {
   return buffer;
 }
 
-std::shared_ptr<const char> Bytes::map() const {
-  if (content_) return {content_, content_->data()};
-  void* start = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, InputFile(path_).descriptor(), 0);
-  if (start == MAP_FAILED) fail_to_read(path_);
-  return {static_cast<char*>(start), [size = size_](char* memory) { munmap(memory, size); }};
+Spool::Spool(Index memory) : room_(memory > 0 ? memory : std::numeric_limits<Index>::max()) {}
+
+void Spool::append(std::string_view bytes) {
+  content_ += bytes;
+  room_ -= std::ssize(bytes);
+  if (room_ >= 0) return;
+  if (!file_) file_ = std::make_shared<ScratchFile>();
+  file_->write(written_.end, content_.data(), std::ssize(content_));
+  written_.end += std::ssize(content_);
+  std::string().swap(content_);
+}
+
+Bytes Spool::take() {
+  if (!file_) return Bytes(std::exchange(content_, {}));
+  return {file_, std::exchange(written_, {written_.end, written_.end})};
 }
 
 }  // namespace robsid::io

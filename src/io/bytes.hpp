@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/context.hpp"
+#include "core/scratch_file.hpp"
 #include "robsid/types.hpp"
 
 namespace robsid::io {
@@ -31,13 +32,16 @@ class InputFile {
 /// What messages call a path.
 std::string display_name(const std::string& path);
 
+class Spool;
+
 /// The content of a log, which threads may read at any offset. It keeps no file open, so a log may
 /// come in thousands of files.
 class Bytes {
  public:
-  /// A regular file stays on disk. A pipe is read to its end now.
-  Bytes(const std::string& path, Context& context);
+  /// A regular file stays on disk. A pipe is read to its end now, into `spool`.
+  Bytes(const std::string& path, Spool& spool, Context& context);
   explicit Bytes(std::string content);
+  Bytes(std::shared_ptr<const ScratchFile> file, Range range);
 
   [[nodiscard]] Index size() const { return size_; }
 
@@ -45,13 +49,30 @@ class Bytes {
   void read(Range range, std::string& buffer) const;
   [[nodiscard]] std::string read(Range range) const;
 
-  /// All the bytes, without a copy.
-  [[nodiscard]] std::shared_ptr<const char> map() const;
-
  private:
   std::string path_;
   std::shared_ptr<const std::string> content_;
+  std::shared_ptr<const ScratchFile> scratch_;
+  Index start_ = 0;  // in the scratch file
   Index size_ = 0;
+};
+
+/// Collects contents that are in no file, one after another: in memory for as long as all of them
+/// together are small enough, and then in one scratch file.
+class Spool {
+ public:
+  /// `memory` is 0 for no limit.
+  explicit Spool(Index memory);
+
+  void append(std::string_view bytes);
+  /// All that was appended since the last call.
+  Bytes take();
+
+ private:
+  Index room_;
+  std::string content_;
+  std::shared_ptr<ScratchFile> file_;
+  Range written_;
 };
 
 }  // namespace robsid::io

@@ -1,8 +1,13 @@
 #include "kernels/pass.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace robsid {
+
+void Pass::describe(Writer& /*out*/) const {
+  throw std::logic_error("this pass needs its steps in memory");
+}
 
 void Totals::merge(const Totals& later) {
   using Array = Eigen::Map<Eigen::ArrayXd>;

@@ -55,6 +55,8 @@ class Parts {
   Value* next_;
 };
 
+class Writer;
+
 /// One sweep over all steps. It holds plain parameters and is run on several stretches at once.
 class Pass {
  public:
@@ -63,6 +65,8 @@ class Pass {
   [[nodiscard]] virtual Totals start(const Shape& shape) const = 0;
   /// Adds `blocks` to `totals`. It may read the blocks next to them too, for overlap.
   virtual void run(BlockReader& reader, Range blocks, Totals& totals) const = 0;
+  /// For a source in other processes. Only a pass that keeps nothing per step can do this.
+  virtual void describe(Writer& out) const;
 };
 
 }  // namespace robsid

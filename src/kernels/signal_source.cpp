@@ -6,8 +6,11 @@
 namespace robsid {
 
 SignalSource::SignalSource(const Dataset& dataset, const Structure& structure,
-                           std::vector<Range> rows)
-    : signals_(dataset.signals), rows_(std::move(rows)), has_intercept_(structure.offset) {
+                           std::vector<Range> rows, Index first_row)
+    : signals_(dataset.signals),
+      rows_(std::move(rows)),
+      has_intercept_(structure.offset),
+      first_row_(first_row) {
   const Index states = std::ssize(dataset.states);
   origin_ = history(structure);
   lay_out(regressor_taps(structure, states, std::ssize(dataset.inputs)), {0, states});
@@ -57,7 +60,7 @@ void SignalSource::pack(Range steps, Range columns, const double* centre, const 
     pack_signals({0, intercept}, row, count, at);
     pack_signals({intercept + 1, row_column}, row, count, at);
     if (columns.end > row_column) {
-      const auto first = static_cast<double>(row);
+      const auto first = static_cast<double>(first_row_ + row);
       double* rows = line(row_column) + at;
 #pragma omp simd
       for (int t = 0; t < static_cast<int>(count); ++t) rows[t] = first + t;

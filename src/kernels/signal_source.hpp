@@ -11,8 +11,10 @@ namespace robsid {
 /// Steps read straight from columns in memory, so that lags take no room.
 class SignalSource final : public LocalSource {
  public:
-  /// The steps of `dataset` that end at `rows`, as from usable_steps().
-  SignalSource(const Dataset& dataset, const Structure& structure, std::vector<Range> rows);
+  /// The steps of `dataset` that end at `rows`, as from usable_steps(). Blocks call the dataset's
+  /// first row `first_row`.
+  SignalSource(const Dataset& dataset, const Structure& structure, std::vector<Range> rows,
+               Index first_row = 0);
   /// A step per row, whose first `regressors` columns are z and whose others are y.
   SignalSource(Signals signals, Index regressors);
 
@@ -33,6 +35,7 @@ class SignalSource final : public LocalSource {
   Vector magnitudes_;
   std::vector<const double*> columns_;  // each at the step that ends at row `origin_`
   Index origin_ = 0;
+  Index first_row_ = 0;
 };
 
 }  // namespace robsid

@@ -51,7 +51,7 @@ const Notice* bent_model_notice(const Fit& fit) {
 }
 
 std::string flagged_line(const Fit& fit) {
-  const Index flagged = fit.findings->flagged.count();
+  const Index flagged = fit.findings->flagged_steps;
   const std::string doubt =
       bent_model_notice(fit) != nullptr
           ? ", but this model hides steps that were hit; the method auto finds them"

@@ -95,7 +95,7 @@ std::string to_json(const Fit& fit, int threads, const std::optional<Validation>
   if (has_model) {
     object["standard_errors"] = standard_errors_json(assessed);
     object["dynamics"] = dynamics_json(fit.model);
-    object["flagged_steps"] = assessed.findings->flagged.count();
+    object["flagged_steps"] = assessed.findings->flagged_steps;
     object["event_count"] = event_count(assessed);
     object["events"] = events_json(assessed, threads);
     object["shifts"] = shifts_json(fit, threads);

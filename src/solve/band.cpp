@@ -6,6 +6,7 @@
 #include <cmath>
 #include <memory>
 
+#include "kernels/portable_pass.hpp"
 #include "kernels/step_table.hpp"
 #include "solve/dual_point.hpp"
 #include "solve/stages.hpp"
@@ -16,19 +17,23 @@ namespace {
 /// Keeps z and r of the steps inside the band, and sums sign(r) z and |r| over the others.
 class BandPass final : public Pass {
  public:
-  BandPass(const Matrix& coef, double limit, Index most_kept)
-      : coef_(coef), limit_(limit), most_kept_(most_kept) {}
+  BandPass(const Matrix& coef, double limit, Index most_kept, Index steps)
+      : coef_(coef), limit_(limit), most_kept_(most_kept), steps_(steps) {}
 
   [[nodiscard]] Totals start(const Shape& shape) const override {
     return {.sums = std::vector<double>(shape.regressors + 2)};
   }
 
+  void describe(Writer& out) const override {
+    describe_as<BandPass>(out, coef_, limit_, most_kept_, steps_);
+  }
+
   void run(BlockReader& reader, Range blocks, Totals& totals) const override {
-    const auto [steps, p, n] = reader.shape();
+    const Index p = reader.shape().regressors;
     // Each stretch may keep a few times its share.
     const Index most_values =
         (p + 1) *
-        std::min(most_kept_, kBlock + 4 * most_kept_ * blocks.size() / block_count(steps));
+        std::min(most_kept_, kBlock + 4 * most_kept_ * blocks.size() / block_count(steps_));
     Panel panel(2);
     double* residuals = panel.line(0);
     double* signs = panel.line(1);
@@ -59,6 +64,7 @@ class BandPass final : public Pass {
   const Matrix& coef_;
   double limit_;
   Index most_kept_;
+  Index steps_;  // of the whole log
 };
 
 /// Writes the sign of every step, zero inside the band.
@@ -117,7 +123,7 @@ void solve_band(Search& search, const Matrix& coef, double limit, Index wanted) 
   const Index most = std::min(4 * wanted, kMostSelectedValues / (3 * p + kValuesPerStep));
   if (wanted > most) return;
   Context& context = search.context();
-  const Totals totals = search.problem().view().run(BandPass(coef, limit, most), context);
+  const Totals totals = search.problem().view().run(BandPass(coef, limit, most, steps), context);
   const auto count = static_cast<Index>(totals.sums[p + 1]);
   if (count < 2 * p || count > most || count * (p + 1) != std::ssize(totals.kept)) return;
 

@@ -1,6 +1,7 @@
 #include "solve/moments.hpp"
 
 #include "core/linalg.hpp"
+#include "kernels/portable_pass.hpp"
 
 namespace robsid {
 namespace {
@@ -11,6 +12,8 @@ class MomentPass final : public Pass {
     return {.sums =
                 std::vector<double>((shape.regressors + shape.targets) * (shape.regressors + 1))};
   }
+
+  void describe(Writer& out) const override { describe_as<MomentPass>(out); }
 
   void run(BlockReader& reader, Range blocks, Totals& totals) const override {
     const Kernels& kernel = kernels();

@@ -4,10 +4,14 @@
 #include <cmath>
 
 #include "core/linalg.hpp"
+#include "kernels/portable_pass.hpp"
 #include "solve/hessian.hpp"
 #include "solve/size_histogram.hpp"
 
 namespace robsid {
+
+ROBSID_WIRE(SmoothedPoint, coef, smoothing, step)
+
 namespace {
 
 /// Turns blocks into their g.
@@ -91,6 +95,8 @@ class SmoothedPass final : public Pass {
   [[nodiscard]] Totals start(const Shape& shape) const override {
     return {.sums = std::vector<double>(SmoothedLayout(shape, request_).size), .maxima = {0}};
   }
+
+  void describe(Writer& out) const override { describe_as<SmoothedPass>(out, point_, request_); }
 
   void run(BlockReader& reader, Range blocks, Totals& totals) const override {
     const Kernels& kernel = kernels();

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/linalg.hpp"
+#include "kernels/portable_pass.hpp"
 
 namespace robsid {
 namespace {
@@ -17,6 +18,8 @@ class TrimmedPass final : public Pass {
     const auto [steps, p, n] = shape;
     return {.sums = std::vector<double>(kScalars + n * p + (std::isinf(limit_) ? n : p * p))};
   }
+
+  void describe(Writer& out) const override { describe_as<TrimmedPass>(out, coef_, limit_); }
 
   void run(BlockReader& reader, Range blocks, Totals& totals) const override {
     const Kernels& kernel = kernels();

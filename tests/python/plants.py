@@ -1,6 +1,7 @@
-"""Attacked logs and their regressions, made with NumPy alone so that tests have an outside view."""
+"""Attacked logs and their regressions, made without robsid so that tests have an outside view."""
 
 import numpy as np
+from scipy.signal import lfilter
 
 
 def attacked_log(seed, n=3, m=1, steps=120, share=0.3, noise=0.0, reach=None):
@@ -31,3 +32,33 @@ def coefficients(fit, offset=False):
 
 def sizes(residuals, loss):
     return np.linalg.norm(residuals, axis=1) if loss == "sum-of-norms" else np.abs(residuals)
+
+
+def long_log(seed, rows=60_000, n=3, m=1, share=0.1, noise=0.05):
+    """Returns x, u, [A B] and the rows that end an attacked step. A lower triangular A lets SciPy
+    filter one state after another."""
+    rng = np.random.default_rng(seed)
+    a = np.diag(rng.uniform(0.3, 0.9, n)) + np.tril(rng.uniform(-0.5, 0.5, (n, n)) / n, -1)
+    b, u = rng.standard_normal((n, m)), rng.standard_normal((rows, m))
+    hit = np.r_[False, rng.random(rows - 1) < share]
+    d = noise * rng.standard_normal((rows, n))
+    d[hit] += 3 + rng.standard_normal((hit.sum(), n))
+    x = np.zeros((rows, n))
+    for j in range(n):
+        d[1:, j] += x[:-1, :j] @ a[j, :j] + u[:-1] @ b[j]
+        x[:, j] = lfilter([1], [1, -a[j, j]], d[:, j])
+    return x, u, np.c_[a, b], hit
+
+
+def spoil(x, seed):
+    """Gives a log of 60,000 rows or more the faults of real sensors, some of them very long."""
+    rng = np.random.default_rng(seed)
+    x = x.copy()
+    x[7_000:16_500, 0] = x[7_000, 0]
+    x[30_000:30_040, 0] = x[30_000, 0]
+    x[:, 1] = np.minimum(x[:, 1], np.quantile(x[:, 1], 0.98))
+    x[:, 2] = np.round(x[:, 2] * 8) / 8
+    x[40_000:42_000] += 0.5
+    x[rng.integers(len(x), size=200), rng.integers(3, size=200)] = np.nan
+    x[50_000:50_300] = np.nan
+    return x

@@ -62,8 +62,8 @@ Marks in_bursts(const StepSet& steps, const Trial& trial) {
     failures += step < size && trial.fails(step) ? 1 : 0;
     failed[step + kSide + 1] = static_cast<std::uint8_t>(failures);
   }
-  const auto enough = static_cast<std::uint8_t>(
-      unlikely_count(2 * kSide, std::clamp(ratio(failures, size), 0.1, 0.99)));
+  const auto enough = static_cast<std::uint8_t>(unlikely_count(
+      2 * kSide, std::clamp(trial.failure_rate.value_or(ratio(failures, size)), 0.1, 0.99)));
   Marks burst(size);
   const std::uint8_t* counts = failed.data();
   std::uint8_t* marks = burst.data();
@@ -105,7 +105,7 @@ Marks admitted(const StepSet& steps, const Trial& trial) {
 }
 
 bool too_few(const StepSet& steps, const Marks& kept) {
-  return count(kept) < steps.shape().regressors + 2;
+  return too_few(steps.shape(), count(kept));
 }
 
 Trial grow(const StepSet& steps, Trial trial, const std::function<Marks(const Trial&)>& admit) {

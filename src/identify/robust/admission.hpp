@@ -19,5 +19,6 @@ Trial grow(const StepSet& steps, Trial trial, const std::function<Marks(const Tr
 
 /// Whether these steps are too few to learn a law from and still see its noise.
 bool too_few(const StepSet& steps, const Marks& kept);
+inline bool too_few(const Shape& shape, Index kept) { return kept < shape.regressors + 2; }
 
 }  // namespace robsid::robust

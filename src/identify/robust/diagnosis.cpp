@@ -12,7 +12,7 @@ namespace robsid::robust {
 namespace {
 
 std::string hold_text(const Hold& hold) {
-  const std::string rows = counted(held_rows(hold), "row");
+  const std::string rows = counted(hold.count, "row");
   return hold.frozen ? fmt::format("repeats its last reading in {}", rows)
                      : fmt::format("reads exactly {:.6g} in {}", hold.value, rows);
 }
@@ -66,9 +66,8 @@ std::vector<Notice> reading_notices(const Problem& problem, const Screening& scr
 }
 
 std::vector<Notice> flag_notices(const HealthySample& sample, const Screening& screening) {
-  const Index steps = std::ssize(screening.scores);
-  const Index flagged =
-      std::ranges::count_if(screening.scores, [](float score) { return score > 1; });
+  const Index steps = screening.steps;
+  const Index flagged = screening.flagged;
   std::vector<Notice> notices;
   if (2 * flagged > steps) {
     notices.push_back({"mostly-flagged",

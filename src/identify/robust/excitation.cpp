@@ -77,7 +77,7 @@ std::vector<Notice> excitation_notices(const Problem& problem, const HealthySamp
   const Dataset& dataset = problem.dataset;
   const Index n = std::ssize(dataset.states);
   const Index m = std::ssize(dataset.inputs);
-  const Index kept = count(screening.kept);
+  const Index kept = screening.kept;
   const std::vector<Tap> taps = regressor_taps(problem.structure, n, m);
   Notice rare{"barely-excited", ""};
   Notice dependent{"barely-excited", ""};

@@ -1,5 +1,7 @@
 #include "identify/robust/healthy_sample.hpp"
 
+#include "identify/robust/log_trial.hpp"
+
 namespace robsid::robust {
 namespace {
 
@@ -13,9 +15,9 @@ std::vector<Range> noise_sample(const Shape& shape) {
 HealthySample::HealthySample(const Problem& problem, const Screening& screening)
     : steps(problem.steps.select(noise_sample(problem.steps.shape()))),
       residual(residuals(steps, screening.law.coef, {0, steps.size()})) {
-  const std::vector<Range> picked = noise_sample(problem.steps.shape());
-  kept = gather(screening.kept, picked);
-  for (const float score : gather(screening.scores, picked)) flagged.push_back(score > 1);
+  Verdicts verdicts = gather_verdicts(problem, noise_sample(problem.steps.shape()));
+  kept = std::move(verdicts.kept);
+  flagged = std::move(verdicts.flagged);
   for (Index state = 0; state < residual.rows(); ++state) {
     double* line = &residual(state, 0);
     for (Index step = 0; step < steps.size(); ++step) line[step] = kept[step] ? line[step] : 0;

@@ -10,15 +10,11 @@ namespace robsid::robust {
 namespace {
 
 /// Withholds the open steps that use a held row, unless too few would be left.
-bool withhold(Problem& problem, const Hold& hold) {
-  const Marks spoiled = problem.steps_at(hold.rows, problem.structure.lags);
-  std::vector<Prior> prior = problem.steps.prior;
-  for (std::size_t step = 0; step < prior.size(); ++step) {
-    if (spoiled[step] && prior[step] == Prior::kOpen) prior[step] = Prior::kWithheld;
-  }
+bool withhold(Problem& problem, std::span<const Hold* const> holds) {
+  const std::vector<RowRule> rules = rules_of(holds);
   const auto [size, p, n] = problem.steps.shape();
-  if (size - std::ranges::count(prior, Prior::kWithheld) < std::max(size / 4, 3 * p)) return false;
-  problem.steps.prior = std::move(prior);
+  if (size - problem.steps.count_withheld(rules) < std::max(size / 4, 3 * p)) return false;
+  problem.steps.withhold(rules, false);
   return true;
 }
 
@@ -28,12 +24,13 @@ bool is_explained(const Problem& problem, const Hold& hold, const Law& law) {
   constexpr Index kEnoughSteps = 200;
   const double variance = law.variance[hold.state];
   if (hold.frozen && !is_exact(problem.setting, law, hold.state)) return false;
-  const Marks held = problem.steps_at(hold.rows, 0);
-  const Index stride = 1 + count(held) / kEnoughSteps;
-  std::vector<Range> picked;
-  for (Index step = 0, seen = 0; step < std::ssize(held); ++step) {
-    if (held[step] && seen++ % stride == 0) picked.push_back({step, step + 1});
-  }
+  const std::vector<Range> picked = problem.steps.find(hold.rows, [](Index held) {
+    std::vector<Range> ranks;
+    for (Index rank = 0; rank < held; rank += 1 + held / kEnoughSteps) {
+      ranks.push_back({rank, rank + 1});
+    }
+    return ranks;
+  });
   if (picked.empty()) return true;
   const StepSet part = problem.steps.select(picked);
   const Trial trial = judge(part, law, Marks(part.size()));
@@ -49,29 +46,31 @@ bool is_explained(const Problem& problem, const Hold& hold, const Law& law) {
 
 /// Whether a hold is large enough to sway the search. If so, its state gets a noise floor.
 bool guard_against(Problem& problem, const Hold& hold) {
-  if (ratio(held_rows(hold), problem.steps.size()) <= 0.05) return false;
+  if (ratio(hold.count, problem.steps.size()) <= 0.05) return false;
   problem.raise_floor(hold.state, problem.columns[hold.state].small_move);
   return true;
 }
 
 }  // namespace
 
-Index held_rows(const Hold& hold) {
-  Index total = 0;
-  for (const Range& rows : hold.rows) total += rows.size();
-  return total;
+std::vector<RowRule> rules_of(std::span<const Hold* const> holds) {
+  std::vector<RowRule> rules;
+  rules.reserve(holds.size());
+  for (const Hold* hold : holds) rules.push_back(hold->rows);
+  return rules;
 }
 
 Searched search_around_holds(Problem& problem) {
   std::vector<const Hold*> holds;
-  for (const ColumnSurvey& column : problem.columns) {
-    for (const Hold& hold : column.holds) holds.push_back(&hold);
-  }
-  std::ranges::stable_sort(
-      holds, {}, [](const Hold* hold) { return std::pair(!hold->frozen, held_rows(*hold)); });
+  holds.reserve(problem.survey.holds.size());
+  for (const Hold& hold : problem.survey.holds) holds.push_back(&hold);
+  std::ranges::stable_sort(holds, {}, [](const Hold* hold) {
+    return std::tuple(!hold->frozen, hold->count, hold->state);
+  });
   std::vector<const Hold*> stuck;
   std::vector<const Hold*> lasting;
-  for (const Hold* hold : holds) (withhold(problem, *hold) ? stuck : lasting).push_back(hold);
+  if (holds.empty() || withhold(problem, holds)) stuck.swap(holds);
+  for (const Hold* hold : holds) (withhold(problem, {&hold, 1}) ? stuck : lasting).push_back(hold);
   for (const Hold* hold : lasting) guard_against(problem, *hold);
   StepSet sample = problem.steps.select(problem.sample);
   Trial best = search(sample);
@@ -85,9 +84,8 @@ Searched search_around_holds(Problem& problem) {
     return true;
   });
   if (released > 0) {
-    std::ranges::replace(problem.steps.prior, Prior::kWithheld, Prior::kOpen);
-    for (const Hold* hold : stuck) withhold(problem, *hold);
-    sample.prior = gather(problem.steps.prior, problem.sample);
+    problem.steps.withhold(rules_of(stuck), true);
+    sample.prior = problem.steps.priors(problem.sample);
     best = swayed ? search(sample) : grow(sample, std::move(best), [&](const Trial& trial) {
       return admitted(sample, trial);
     });

@@ -18,7 +18,6 @@ struct Searched {
 /// noise and would pass for a quiet plant. A hold that the model then explains is let back in.
 Searched search_around_holds(Problem& problem);
 
-/// How many rows a hold covers.
-Index held_rows(const Hold& hold);
+std::vector<RowRule> rules_of(std::span<const Hold* const> holds);
 
 }  // namespace robsid::robust

@@ -15,18 +15,32 @@ bool shows_reading_noise(const HealthySample& sample) {
   return lowest < -std::max(0.05, 3.5 / std::sqrt(static_cast<double>(count(sample.kept))));
 }
 
-/// The rows that end a kept step, with `extra` more kept steps right before it.
-std::vector<Range> rows_with_history(const Problem& problem, const Marks& kept, Index extra) {
+/// Lays out the kept steps that have enough more kept steps right before them in their segment.
+StepCensus lay_out_longer(Segment& segment, const Structure& longer) {
+  SegmentState& state = segment.edit();
+  const Index extra = longer.lags - state.own.structure.lags;
   std::vector<Range> found;
   Index step = 0;
-  for (const Range& stretch : problem.rows) {
+  for (const Range& stretch : state.own.rows) {
     for (Index row = stretch.begin, streak = 0; row < stretch.end; ++row) {
-      streak = kept[step++] ? streak + 1 : 0;
+      streak = state.trial.kept[step++] ? streak + 1 : 0;
       if (streak == extra + 1) found.push_back({row, row});
       if (streak > extra) ++found.back().end;
     }
   }
-  return found;
+  state.longer = {longer, std::move(found)};
+  return StepCensus::of(segment, kLongerSteps);
+}
+
+ResidualSums even_sums(const StepSet& steps, Range stretch, const Matrix& coef) {
+  const Weigh evenly = [](const Block& block, double* out) { std::fill_n(out, block.count, 1.0); };
+  const ResidualSumsPass pass(coef, stretch, evenly);
+  return pass.finish(steps.run(pass));
+}
+
+ResidualSums sum_longer(const Segment& segment, const Setting& setting, const Matrix& coef) {
+  const SegmentStepSet longer(segment, setting, kLongerSteps);
+  return even_sums(longer.steps, {0, longer.steps.size()}, coef);
 }
 
 /// Two-stage least squares, in the standard form of a structure with more lags. Coefficients are
@@ -49,12 +63,11 @@ class TwoStage {
   }
 
   [[nodiscard]] ResidualSums sums(const StepSet& steps, Range stretch) const {
-    const Weigh evenly = [](const Block& block, double* out) {
-      std::fill_n(out, block.count, 1.0);
-    };
-    const Matrix coef = on_wide(start_);
-    const ResidualSumsPass pass(coef, stretch, evenly);
-    return pass.finish(steps.run(pass));
+    return even_sums(steps, stretch, on_wide(start_));
+  }
+
+  [[nodiscard]] ResidualSums sums(const Problem& wide) const {
+    return wide.source.log().ask<sum_longer>(wide.setting, on_wide(start_));
   }
 
   /// Plain least squares is the case where the regressors are their own instruments.
@@ -136,20 +149,17 @@ std::optional<Matrix> refit_with_instruments(const Problem& problem, const Scree
   Structure longer = problem.structure;
   longer.lags += extra;
   longer.input_lags += extra;
-  std::vector<Range> rows = rows_with_history(problem, screening.kept, extra);
-  Index usable = 0;
-  for (const Range& stretch : rows) usable += stretch.size();
-  const Index regressors =
-      problem.source.shape().regressors + extra * problem.dataset.signals.cols();
-  if (usable < std::max(10 * regressors, count(screening.kept) / 4)) return {};
+  SegmentedLog& log = problem.source.log();
+  SegmentSource source(log, longer, kLongerSteps, log.ask<lay_out_longer>(longer));
+  const auto [usable, regressors, states] = source.shape();
+  if (usable < std::max(10 * regressors, screening.kept / 4)) return {};
 
-  const Problem wide(problem.dataset, longer, std::move(rows), {}, problem.steps.context());
+  const Problem wide(std::move(source), problem.survey, {});
   Frame frame = problem.setting.form.frame;
   const TwoStage stage(problem, wide, times(screening.law.coef, *frame.basis));
   if (!predicts_better(wide.steps.select(wide.sample), stage, problem.structure.lags)) return {};
   frame.basis.reset();
-  return original_coefficients(problem.source, frame,
-                               stage.solve(stage.sums(wide.steps, {0, usable}), true));
+  return original_coefficients(problem.source, frame, stage.solve(stage.sums(wide), true));
 }
 
 }  // namespace robsid::robust

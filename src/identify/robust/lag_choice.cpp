@@ -12,7 +12,7 @@
 namespace robsid::robust {
 namespace {
 
-constexpr std::array<Index, 11> kCandidateLags{1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20};
+constexpr std::array<Index, 11> kCandidateLags{1, 2, 3, 4, 5, 6, 8, 10, 12, 16, kMostChosenLags};
 
 Structure with_lags(const Dataset& dataset, FitOptions options, Index lags) {
   options.lags = lags;
@@ -20,17 +20,23 @@ Structure with_lags(const Dataset& dataset, FitOptions options, Index lags) {
 }
 
 /// The most lags that leave ten steps per coefficient, and most of the steps.
-Index most_lags(const Dataset& dataset, const FitOptions& options) {
+Index most_lags(SegmentedLog& log, const FitOptions& options) {
   constexpr Index kMostRegressors = 500;
-  const Index all = usable_steps(dataset, with_lags(dataset, options, 1)).count;
-  Index most = 1;
+  const Dataset& dataset = log.head();
+  const auto regressors = [&](Index lags) {
+    return std::ssize(dataset.states) * lags +
+           std::ssize(dataset.inputs) * options.input_lags.value_or(lags) + 1;
+  };
+  std::vector<Structure> structures;
   for (const Index lags : kCandidateLags) {
-    const Index regressors = std::ssize(dataset.states) * lags +
-                             std::ssize(dataset.inputs) * options.input_lags.value_or(lags) + 1;
-    if (regressors > kMostRegressors) break;
-    const Index steps = usable_steps(dataset, with_lags(dataset, options, lags)).count;
-    if (steps < std::max(10 * regressors, all / 2)) break;
-    most = lags;
+    if (regressors(lags) <= kMostRegressors)
+      structures.push_back(with_lags(dataset, options, lags));
+  }
+  const std::vector<Index> steps = count_steps(log, structures);
+  Index most = 1;
+  for (std::size_t k = 0; k < steps.size(); ++k) {
+    if (steps[k] < std::max(10 * regressors(kCandidateLags[k]), steps[0] / 2)) break;
+    most = kCandidateLags[k];
   }
   return most;
 }
@@ -72,23 +78,25 @@ bool is_better(const Candidate& longer, const Candidate& best) {
 
 }  // namespace
 
-Structure choose_lags(const Dataset& dataset, const FitOptions& options, Context& context) {
+Structure choose_lags(SegmentedLog& log, const FitOptions& options) {
+  const Dataset& dataset = log.head();
   // Dead time can hide the gain from several candidates in a row.
   constexpr int kPatience = 5;
   const Constraints& constraints = options.constraints;
   require(constraints.A.size() + constraints.B.size() == 0,
           "known entries of A or B fix the lags, so those cannot be chosen too");
   require_usable(constraints, options.method, dataset, with_lags(dataset, options, 1));
-  const Index most = most_lags(dataset, options);
+  const Index most = most_lags(log, options);
   if (most == 1) return with_lags(dataset, options, 1);
-  const UsableSteps steps = usable_steps(dataset, with_lags(dataset, options, most));
+  const Structure longest = with_lags(dataset, options, most);
+  const Survey found = survey(log);
   std::optional<Candidate> best;
   std::vector<Range> sample;
   int misses = 0;
   for (const Index lags : kCandidateLags) {
     if (lags > most || misses == kPatience) break;
-    context.report("choosing lags", ratio(lags - 1, most));
-    Problem problem(dataset, with_lags(dataset, options, lags), steps.rows, {}, context);
+    log.context().report("choosing lags", ratio(lags - 1, most));
+    Problem problem({log, with_lags(dataset, options, lags), longest}, found, {});
     problem.trust(constraints.trusted);
     if (sample.empty()) sample = problem.sample;
     problem.sample = sample;
@@ -100,6 +108,7 @@ Structure choose_lags(const Dataset& dataset, const FitOptions& options, Context
       ++misses;
     }
   }
+  lift_limits(log);
   return with_lags(dataset, options, best->lags);
 }
 

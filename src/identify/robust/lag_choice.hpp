@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/context.hpp"
+#include "identify/segments/segmented_log.hpp"
 #include "robsid/fit.hpp"
 
 namespace robsid::robust {
 
 /// The structure whose lags, from 1 to 20, best predict the healthy steps of held-out quarters.
 /// More lags must lower the error by 1% to be chosen.
-Structure choose_lags(const Dataset& dataset, const FitOptions& options, Context& context);
+Structure choose_lags(SegmentedLog& log, const FitOptions& options);
 
 }  // namespace robsid::robust

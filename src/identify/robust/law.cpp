@@ -27,14 +27,11 @@ struct Correction {
   Matrix change;
   double ridge = 0;
 
-  Correction(const StepSet& steps, Range stretch, const Weigh& weigh, const Matrix& coef) {
-    const ResidualSumsPass pass(coef, stretch, weigh);
-    sums = pass.finish(steps.run(pass));
+  Correction(ResidualSums measured, const KnownEntries& known) : sums(std::move(measured)) {
     // Just above rounding: a direction that is never excited gets a huge leverage, and no change.
     ridge = 1e-12 * (sums.weight + 1e-12) + 2e-14 * sums.gram.trace();
     sums.gram.diagonal().array() += ridge;
     root = whitener(sums.gram);
-    const KnownEntries& known = steps.setting().known;
     change = known.any() ? known.change(sums.gram, sums.cross)
                          : times(times_transposed(sums.cross, root), root);
   }
@@ -46,17 +43,25 @@ struct Correction {
   }
 };
 
+ResidualSums weighted_sums(const StepSet& steps, Range stretch, const Weigh& weigh,
+                           const Matrix& coef) {
+  const ResidualSumsPass pass(coef, stretch, weigh);
+  return pass.finish(steps.run(pass));
+}
+
 }  // namespace
 
 Matrix correct(const StepSet& steps, Range stretch, const Weigh& weigh, const Matrix& coef) {
-  return coef + Correction(steps, stretch, weigh, coef).change;
+  return coef +
+         Correction(weighted_sums(steps, stretch, weigh, coef), steps.setting().known).change;
 }
 
 Law learn(const StepSet& steps, const Marks& kept, const Matrix& coef) {
-  constexpr double kCancelled = 1e-7;
-  constexpr int kMostRounds = 4;
+  return learn(steps.setting(), coef, [&](const Matrix& at) { return kept_sums(steps, kept, at); });
+}
+
+ResidualSums kept_sums(const StepSet& steps, const Marks& kept, const Matrix& coef) {
   const Index p = steps.shape().regressors;
-  const Vector& floor = steps.setting().floor;
   const Weigh weigh = [&](const Block& block, double* weights) {
     kernels().dots(weights, block.z, block.z, p, block.width);
     const std::uint8_t* marks = &kept[block.first];
@@ -65,9 +70,18 @@ Law learn(const StepSet& steps, const Marks& kept, const Matrix& coef) {
   };
   const Range stretch{std::ranges::find(kept, 1) - kept.begin(),
                       kept.rend() - std::find(kept.rbegin(), kept.rend(), 1)};
+  return weighted_sums(steps, stretch, weigh, coef);
+}
+
+Law learn(const Setting& setting, const Matrix& coef,
+          const std::function<ResidualSums(const Matrix& coef)>& sums_at) {
+  constexpr double kCancelled = 1e-7;
+  constexpr int kMostRounds = 4;
+  const Index p = coef.cols();
+  const Vector& floor = setting.floor;
   Law law{.coef = coef};
   for (int round = 1;; ++round) {
-    Correction correction(steps, stretch, weigh, law.coef);
+    Correction correction(sums_at(law.coef), setting.known);
     const ResidualSums& sums = correction.sums;
     law.coef += correction.change;
     const Matrix left = correction.squares_left();

@@ -34,6 +34,10 @@ inline double step_weight(double squares) {
 /// Least squares on the `kept` steps, as a correction to `coef`. It keeps the known entries, and
 /// leaves alone the directions that these steps do not excite.
 Law learn(const StepSet& steps, const Marks& kept, const Matrix& coef);
+/// Its two halves, for steps that are in several sets.
+ResidualSums kept_sums(const StepSet& steps, const Marks& kept, const Matrix& coef);
+Law learn(const Setting& setting, const Matrix& coef,
+          const std::function<ResidualSums(const Matrix& coef)>& sums_at);
 
 /// The same for any weights on a stretch of the steps, but the coefficients alone.
 Matrix correct(const StepSet& steps, Range stretch, const Weigh& weigh, const Matrix& coef);

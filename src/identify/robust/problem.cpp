@@ -1,5 +1,6 @@
 #include "identify/robust/problem.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "solve/conditioning.hpp"
@@ -12,20 +13,31 @@ std::vector<Range> search_sample(const Shape& shape) {
   return spread_steps(shape.steps, std::max(kSearchSteps, 25 * shape.regressors), kStretch);
 }
 
+/// The stretches that are in either ascending list, joined where they meet.
+std::vector<Range> united(std::vector<Range> first, const std::vector<Range>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  std::ranges::sort(first, {}, &Range::begin);
+  std::vector<Range> joined;
+  for (const Range& range : first) {
+    if (joined.empty() || range.begin > joined.back().end) joined.push_back(range);
+    joined.back().end = std::max(joined.back().end, range.end);
+  }
+  return joined;
+}
+
 }  // namespace
 
-Problem::Problem(const Dataset& log, const Structure& structure, std::vector<Range> usable,
-                 const Matrix& known, Context& context)
-    : dataset(without_overflow(log, context.threads())),
-      structure(structure),
-      rows(std::move(usable)),
-      columns(survey(dataset, context)),
-      source(dataset, structure, rows),
+Problem::Problem(SegmentSource usable, const Survey& found, const Matrix& known)
+    : source(std::move(usable)),
+      dataset(source.log().head()),
+      structure(source.structure()),
+      survey(found),
+      columns(found.columns),
       sample(search_sample(source.shape())),
-      setting{.form = standard_form(dataset, structure, columns, source, sample, context),
+      setting{.form = standard_form(structure, columns, source, sample, source.log().context()),
               .lags = structure.lags,
               .inputs = std::ssize(dataset.inputs)},
-      steps(source, rows, setting, context) {
+      steps(source, setting) {
   if (known.size() > 0) setting.known = KnownEntries(known, setting.form, structure.offset);
   // A model from another method is only as exact as its solver's tolerance.
   const double least = setting.known.all() ? 1e-6 : 0;
@@ -45,33 +57,11 @@ Problem::Problem(const Dataset& log, const Structure& structure, std::vector<Ran
 
 void Problem::trust(const Mask& trusted) {
   if (trusted.size() == 0) return;
-  const Marks marks = steps_at(stretches_of(Marks(trusted.begin(), trusted.end())), 0);
-  Marks wanted(count(marks));
-  for (const Range& part : search_sample({count(marks), steps.shape().regressors})) {
-    std::fill_n(wanted.begin() + part.begin, part.size(), 1);
-  }
-  Marks sampled = scatter(wanted, stretches_of(marks), steps.size());
-  for (const Range& part : sample) std::fill_n(sampled.begin() + part.begin, part.size(), 1);
-  sample = stretches_of(sampled);
-  for (Index step = 0; step < steps.size(); ++step) {
-    if (marks[step]) steps.prior[step] = Prior::kTrusted;
-  }
-}
-
-Marks Problem::steps_at(std::span<const Range> marked, Index reach) const {
-  Marks marks(steps.size());
-  auto next = marked.begin();
-  Index first = 0;
-  for (const Range& stretch : rows) {
-    while (next != marked.end() && next->end + reach <= stretch.begin) ++next;
-    for (auto range = next; range != marked.end() && range->begin < stretch.end; ++range) {
-      const Index begin = std::max(range->begin, stretch.begin);
-      const Index end = std::min(range->end + reach, stretch.end);
-      std::fill_n(marks.begin() + first + begin - stretch.begin, end - begin, 1);
-    }
-    first += stretch.size();
-  }
-  return marks;
+  const RowRule rows{.listed = stretches_of(Marks(trusted.begin(), trusted.end()))};
+  steps.trust(rows);
+  sample = united(sample, steps.find(rows, [&](Index count) {
+    return search_sample({count, steps.shape().regressors});
+  }));
 }
 
 void Problem::raise_floor(Index state, double quantum) {

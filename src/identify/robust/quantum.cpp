@@ -1,5 +1,6 @@
 #include "identify/robust/quantum.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "identify/robust/quantile.hpp"
@@ -8,13 +9,11 @@
 namespace robsid::robust {
 namespace {
 
-std::vector<double> sorted_readings(std::span<const double> values, std::span<const Range> rows,
-                                    const std::vector<Hold>& holds) {
+std::vector<double> sorted_readings(std::span<const double> values,
+                                    std::span<const double> pinned) {
   std::vector<double> sorted;
-  for (const Range& stretch : rows) {
-    for (const double value : values.subspan(stretch.begin, stretch.size())) {
-      if (std::isfinite(value) && !is_pinned_at(holds, value)) sorted.push_back(value);
-    }
+  for (const double value : values) {
+    if (std::isfinite(value) && std::ranges::count(pinned, value) == 0) sorted.push_back(value);
   }
   std::ranges::sort(sorted);
   return sorted;
@@ -46,18 +45,17 @@ double typical_gap(const std::vector<double>& levels) {
 
 }  // namespace
 
-double usual_quantum(std::span<const double> values, const std::vector<Hold>& holds) {
-  const std::vector<Range> rows = spread_steps(std::ssize(values), 2'000, 100);
-  const std::vector<double> sorted = sorted_readings(values, rows, holds);
+std::vector<Range> quantum_rows(Index rows) { return spread_steps(rows, 2'000, 100); }
+
+double usual_quantum(std::span<const double> values, std::span<const double> pinned) {
+  const std::vector<double> sorted = sorted_readings(values, pinned);
   const std::vector<double> levels = recurring_levels(sorted, 0);
   std::vector<double> moves;
-  for (const Range& stretch : rows) {
-    for (Index row = stretch.begin + 1; row < stretch.end; ++row) {
-      const double move = std::abs(values[row] - values[row - 1]);
-      if (move > 0 && std::ranges::binary_search(levels, values[row]) &&
-          std::ranges::binary_search(levels, values[row - 1])) {
-        moves.push_back(move);
-      }
+  for (std::size_t row = 1; row < values.size(); ++row) {
+    const double move = std::abs(values[row] - values[row - 1]);
+    if (move > 0 && std::ranges::binary_search(levels, values[row]) &&
+        std::ranges::binary_search(levels, values[row - 1])) {
+      moves.push_back(move);
     }
   }
   if (moves.size() < 3) return 0;

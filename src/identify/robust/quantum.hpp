@@ -3,12 +3,16 @@
 #include <span>
 #include <vector>
 
-#include "identify/robust/survey.hpp"
+#include "robsid/types.hpp"
 
 namespace robsid::robust {
 
-/// The usual move of a quantised or held reading, from a bounded part of its `values`. Only levels
-/// that are read twice count, and not those of the `holds`. It is 0 if the moves are too few.
-double usual_quantum(std::span<const double> values, const std::vector<Hold>& holds);
+/// The stretches of a log with so many rows that usual_quantum() looks at.
+std::vector<Range> quantum_rows(Index rows);
+
+/// The usual move of a quantised or held reading, from its values in those stretches, with a NaN
+/// between them. Only levels that are read twice count, and not the `pinned` ones. It is 0 if the
+/// moves are too few.
+double usual_quantum(std::span<const double> values, std::span<const double> pinned);
 
 }  // namespace robsid::robust

@@ -13,6 +13,13 @@ struct ResidualSums {
   Matrix cross;    ///< r z'
   Matrix squares;  ///< r r'
   double weight = 0;
+
+  void merge(const ResidualSums& later) {
+    gram += later.gram;
+    cross += later.cross;
+    squares += later.squares;
+    weight += later.weight;
+  }
 };
 
 /// Writes the weights of a block's `count` steps.

@@ -13,17 +13,26 @@
 namespace robsid::robust {
 namespace {
 
-Findings findings_by_row(const Problem& problem, const Screening& screening) {
-  Findings findings{.scores = Vector::Constant(problem.dataset.signals.rows(), NAN)};
-  const float* next = screening.scores.data();
-  for (const Range& rows : problem.rows) {
-    findings.scores.segment(rows.begin, rows.size()) =
-        Eigen::Map<const Eigen::VectorXf>(next, rows.size()).cast<double>();
-    next += rows.size();
+Each<std::vector<Range>> list_held_rows(const Segment& segment, const std::vector<RowRule>& rules) {
+  Each<std::vector<Range>> found;
+  for (const RowRule& rule : rules) {
+    std::vector<Range>& own = found.answers.emplace_back();
+    for (const Range& rows : rule.rows_in(segment)) {
+      const Range kept{segment.origin() + std::max(rows.begin, segment.own().begin),
+                       segment.origin() + std::min(rows.end, segment.own().end)};
+      if (kept.size() > 0) own.push_back(kept);
+    }
   }
-  findings.flagged = findings.scores.array() > 1;
-  for (const Hold* hold : screening.stuck) findings.stuck.push_back({hold->state, hold->rows});
-  return findings;
+  return found;
+}
+
+std::vector<StuckReadings> stuck_readings(SegmentedLog& log, const Screening& screening) {
+  if (screening.stuck.empty() || !log.is_local()) return {};
+  std::vector<StuckReadings> stuck;
+  for (std::vector<Range>& rows : log.ask<list_held_rows>(rules_of(screening.stuck)).answers) {
+    stuck.push_back({screening.stuck[stuck.size()]->state, std::move(rows)});
+  }
+  return stuck;
 }
 
 void append(std::vector<Notice>& notices, const std::vector<Notice>& more) {
@@ -33,7 +42,8 @@ void append(std::vector<Notice>& notices, const std::vector<Notice>& more) {
 void report(const Problem& problem, const Screening& screening, const HealthySample& sample,
             const FitOptions& options, Fit& fit) {
   problem.steps.context().report("calibrating", 0.9);
-  fit.findings = findings_by_row(problem, screening);
+  fit.findings = {.stuck = stuck_readings(problem.source.log(), screening),
+                  .flagged_steps = screening.flagged};
   fit.model.detector = calibrate(problem, sample, screening.law);
   fit.model.detector->false_alarm_rate = options.false_alarm_rate;
   append(fit.notices, reading_notices(problem, screening));
@@ -49,10 +59,11 @@ double squares_left(const Problem& problem, const Screening& screening) {
 }
 
 /// A model that was refitted with instruments comes without findings, as its residuals are others.
-Fit screened_fit(const Dataset& dataset, const Structure& structure, const std::vector<Range>& rows,
-                 const FitOptions& options, Context& context) {
+Fit screened_fit(const SegmentSource& steps, const Survey& found, const FitOptions& options) {
+  const Dataset& dataset = steps.log().head();
+  const Structure& structure = steps.structure();
   const Matrix known = known_coefficients(options.constraints, dataset, structure);
-  Problem problem(dataset, structure, rows, known, context);
+  Problem problem(steps, found, known);
   problem.trust(options.constraints.trusted);
   const Screening screening = screen(problem);
   const HealthySample sample(problem, screening);
@@ -78,30 +89,35 @@ Fit screened_fit(const Dataset& dataset, const Structure& structure, const std::
   return fit;
 }
 
+void screen_under_model(Fit& fit, SegmentedLog& log, const Survey& found,
+                        const FitOptions& options) {
+  const Structure& structure = fit.model.structure;
+  Problem problem({log, structure, structure}, found, coefficients(fit.model));
+  problem.trust(fit.constraints.trusted);
+  const Screening screening = screen(problem);
+  const HealthySample sample(problem, screening);
+  report(problem, screening, sample, options, fit);
+  if (fit.method != Method::kAuto) append(fit.notices, bent_model_notices(problem, sample));
+}
+
 }  // namespace
 
-Fit fit_robustly(const Dataset& dataset, const Structure& structure, const std::vector<Range>& rows,
-                 const FitOptions& options, Context& context) {
-  Fit fit = screened_fit(dataset, structure, rows, options, context);
+Fit fit_robustly(const SegmentSource& steps, const FitOptions& options) {
+  const Survey found = survey(steps.log());
+  Fit fit = screened_fit(steps, found, options);
   if (fit.findings) return fit;
   fit.notices.push_back(
       {"noisy-readings",
        "The readings themselves are noisy, which makes least squares see a faster plant with less "
        "gain. The model was refitted with earlier readings as instruments, as that predicts "
        "held-out stretches better; it has no standard errors."});
-  add_findings(fit, rows, options, context);
+  screen_under_model(fit, steps.log(), found, options);
   fit.findings->standard_errors = coefficients(fit.model) * NAN;
   return fit;
 }
 
-void add_findings(Fit& fit, const std::vector<Range>& rows, const FitOptions& options,
-                  Context& context) {
-  Problem problem(fit.dataset, fit.model.structure, rows, coefficients(fit.model), context);
-  problem.trust(fit.constraints.trusted);
-  const Screening screening = screen(problem);
-  const HealthySample sample(problem, screening);
-  report(problem, screening, sample, options, fit);
-  if (fit.method != Method::kAuto) append(fit.notices, bent_model_notices(problem, sample));
+void add_findings(Fit& fit, SegmentedLog& log, const FitOptions& options) {
+  screen_under_model(fit, log, survey(log), options);
 }
 
 }  // namespace robsid::robust

@@ -1,18 +1,16 @@
 #pragma once
 
-#include <vector>
-
-#include "core/context.hpp"
+#include "identify/segments/segment_source.hpp"
 #include "robsid/fit.hpp"
 
 namespace robsid::robust {
 
-/// The default method, on the steps that end at `rows`. It fills in all but the counts of steps.
-Fit fit_robustly(const Dataset& dataset, const Structure& structure, const std::vector<Range>& rows,
-                 const FitOptions& options, Context& context);
+// The findings of these two leave their scores with the segments.
+
+/// The default method. It fills in all but the counts of steps.
+Fit fit_robustly(const SegmentSource& steps, const FitOptions& options);
 
 /// Screens the log under the fit's own model, and adds the findings, the detector and notices.
-void add_findings(Fit& fit, const std::vector<Range>& rows, const FitOptions& options,
-                  Context& context);
+void add_findings(Fit& fit, SegmentedLog& log, const FitOptions& options);
 
 }  // namespace robsid::robust

@@ -6,12 +6,14 @@
 
 namespace robsid::robust {
 
-/// Which steps of a log are healthy, and least squares on those.
+/// Which steps of a log are healthy, and least squares on those. Its segments keep the
+/// verdict and the score of each step.
 struct Screening {
   Law law;
-  Marks kept;
-  std::vector<float> scores{};  ///< Per step; above 1 where it is flagged.
-  Index own_tail = 0;           ///< How many of the kept steps are large but the plant's own.
+  Index steps = 0;
+  Index kept = 0;
+  Index flagged = 0;
+  Index own_tail = 0;  ///< How many of the kept steps are large but the plant's own.
   std::vector<const Hold*> stuck{};
   std::vector<const Hold*> lasting{};
 };
@@ -19,5 +21,8 @@ struct Screening {
 /// Decides everything on the problem's sample, and then takes five to eight passes over a longer
 /// log to apply it.
 Screening screen(Problem& problem);
+
+/// The scores that such a screening gives a set in memory, taken as a log of its own.
+std::vector<float> screen_in_memory(const StepSet& steps);
 
 }  // namespace robsid::robust

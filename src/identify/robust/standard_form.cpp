@@ -12,38 +12,18 @@
 namespace robsid::robust {
 namespace {
 
-struct Location {
-  double centre = 0;
-  double spread = 0;  ///< 0 if the rows that were looked at are all at the centre.
-};
-
-Location locate(std::span<const double> column, bool centred) {
-  constexpr std::size_t kEnoughRows = 256;
-  std::vector<double> values;
-  for (std::size_t row = 0; row < column.size(); row += (1 + column.size() / kEnoughRows) | 1U) {
-    if (std::isfinite(column[row])) values.push_back(column[row]);
-  }
-  // An odd count has one median, whatever the sign of the unit.
-  if (values.size() % 2 == 0 && !values.empty()) values.pop_back();
-  const double centre = centred ? quantile(values, 0.5) : 0;
-  for (double& value : values) value = std::abs(value - centre);
-  std::erase(values, 0.0);
-  return {centre, quantile(values, 0.5)};
-}
-
-Frame median_frame(const Dataset& dataset, const Structure& structure,
+Frame median_frame(const Structure& structure, Index states,
                    const std::vector<ColumnSurvey>& columns) {
   std::vector<Location> places;
   for (const ColumnSurvey& column : columns) {
-    Location place = locate(dataset.signals.column(std::ssize(places)), structure.offset);
+    Location place = locate(column.spaced, structure.offset);
     for (const double fallback : {column.high - column.low, std::abs(column.high), 1.0}) {
       if (!std::isnormal(place.spread)) place.spread = fallback;
     }
     places.push_back(place);
   }
-  const Index states = std::ssize(dataset.states);
   std::vector<Location> lines;
-  for (const Tap& tap : regressor_taps(structure, states, std::ssize(dataset.inputs))) {
+  for (const Tap& tap : regressor_taps(structure, states, std::ssize(columns) - states)) {
     lines.push_back(places[tap.column]);
   }
   if (structure.offset) lines.push_back({0, 1});
@@ -108,10 +88,9 @@ Matrix ridged_basis(Matrix& gram, const std::vector<Redundancy>& redundant) {
 
 }  // namespace
 
-StandardForm standard_form(const Dataset& dataset, const Structure& structure,
-                           const std::vector<ColumnSurvey>& columns, const Source& source,
-                           std::span<const Range> sample, Context& context) {
-  StandardForm form{.frame = median_frame(dataset, structure, columns)};
+StandardForm standard_form(const Structure& structure, const std::vector<ColumnSurvey>& columns,
+                           const Source& source, std::span<const Range> sample, Context& context) {
+  StandardForm form{.frame = median_frame(structure, source.shape().targets, columns)};
   StepTable table = source.select(sample, {}, context);
   shorten_steps(table, form.frame);
   const Conditioning found = condition(table, form.frame, context);
@@ -141,29 +120,13 @@ Matrix to_standard(const StandardForm& form, const Matrix& coef, bool has_interc
   return times(standard, form.unbasis);
 }
 
-Dataset without_overflow(const Dataset& dataset, int threads) {
-  constexpr double kVast = 1e50;
-  const Signals& signals = dataset.signals;
-  std::vector<double> limits;
-  bool exceeded = false;
-  for (Index col = 0; col < signals.cols(); ++col) {
-    const double usual = locate(signals.column(col), false).spread;
-    limits.push_back(kVast * (usual > 0 ? usual : 1));
-    exceeded = exceeded || signals.magnitude(col) > limits.back();
-  }
-  if (!exceeded) return dataset;
-  const auto fill = [&](Range rows, double* table, Index stride) {
-    for (Index col = 0; col < signals.cols(); ++col) {
-      for (Index row = rows.begin; row < rows.end; ++row) {
-        const double value = signals.column(col)[row];
-        table[col * stride + row] =
-            std::isfinite(value) ? std::clamp(value, -limits[col], limits[col]) : value;
-      }
-    }
-  };
-  Dataset bounded = dataset;
-  bounded.signals = Signals(signals.rows(), signals.cols(), fill, threads);
-  return bounded;
+Location locate(std::vector<double> values, bool centred) {
+  // An odd count has one median, whatever the sign of the unit.
+  if (values.size() % 2 == 0 && !values.empty()) values.pop_back();
+  const double centre = centred ? quantile(values, 0.5) : 0;
+  for (double& value : values) value = std::abs(value - centre);
+  std::erase(values, 0.0);
+  return {centre, quantile(values, 0.5)};
 }
 
 }  // namespace robsid::robust

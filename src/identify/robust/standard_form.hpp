@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/steps.hpp"
-#include "identify/robust/survey.hpp"
+#include "identify/robust/column_survey.hpp"
 #include "kernels/source.hpp"
 #include "robsid/regress.hpp"
 
@@ -19,15 +19,18 @@ struct StandardForm {
 
 /// Wild readings do not sway it. It looks at the `sample` steps, and takes a pass over all steps
 /// only if a regressor seems redundant there.
-StandardForm standard_form(const Dataset& dataset, const Structure& structure,
-                           const std::vector<ColumnSurvey>& columns, const Source& source,
-                           std::span<const Range> sample, Context& context);
+StandardForm standard_form(const Structure& structure, const std::vector<ColumnSurvey>& columns,
+                           const Source& source, std::span<const Range> sample, Context& context);
 
 /// The coefficients on q of a model whose coefficients() are `coef`.
 Matrix to_standard(const StandardForm& form, const Matrix& coef, bool has_intercept);
 
-/// The dataset itself, unless it has readings so vast that their squares would overflow. Those
-/// are brought down to a size that is still far beyond any healthy reading.
-Dataset without_overflow(const Dataset& dataset, int threads);
+struct Location {
+  double centre = 0;
+  double spread = 0;  ///< 0 if all values are at the centre.
+};
+
+/// The median of finite `values`, or 0 unless `centred`, and their median distance from it.
+Location locate(std::vector<double> values, bool centred);
 
 }  // namespace robsid::robust

@@ -19,22 +19,27 @@ StepSet::StepSet(const Source& source, std::span<const Range> rows, const Settin
   }
 }
 
-StepSet StepSet::select(std::span<const Range> steps) const {
-  StepSet part;
-  part.table_ = std::make_shared<const StepTable>(
-      table_ ? table_->select(steps, {}, *context_)
-             : source_->select(steps, setting_->form.frame, *context_));
-  part.setting_ = setting_;
-  part.context_ = context_;
-  part.shape_ = part.table_->shape();
-  part.prior = gather(prior, steps);
-  part.linked = gather(linked, steps);
+StepSet::StepSet(StepTable table, std::span<const Range> steps, std::vector<Prior> priors,
+                 const Setting& setting, Context& context)
+    : linked(table.shape().steps),
+      prior(std::move(priors)),
+      table_(std::make_shared<const StepTable>(std::move(table))),
+      setting_(&setting),
+      context_(&context),
+      shape_(table_->shape()) {
+  const Index rows = shape_.regressors + shape_.targets;
   Index step = 0;
   for (const Range& range : steps) {
-    part.linked[step] = 0;
-    step += range.size();
+    for (const Index end = step++ + range.size(); step < end; ++step) {
+      linked[step] = table_->at(step, rows) == table_->at(step - 1, rows) + 1;
+    }
   }
-  return part;
+}
+
+StepSet StepSet::select(std::span<const Range> steps) const {
+  return {table_ ? table_->select(steps, {}, *context_)
+                 : source_->select(steps, setting_->form.frame, *context_),
+          steps, gather(prior, steps), *setting_, *context_};
 }
 
 Totals StepSet::run(const Pass& pass) const {

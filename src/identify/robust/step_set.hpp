@@ -28,12 +28,15 @@ struct Setting {
   KnownEntries known{};
 };
 
-/// Steps in standard form, in the order of time: a whole log, or a part of it in memory.
+/// Steps in standard form, in the order of time: a segment, or a selection in memory.
 class StepSet {
  public:
   /// The steps of `source`, which end at `rows`. The arguments must outlive the set.
   StepSet(const Source& source, std::span<const Range> rows, const Setting& setting,
           Context& context);
+  /// A `table` of the given `steps` of a log.
+  StepSet(StepTable table, std::span<const Range> steps, std::vector<Prior> priors,
+          const Setting& setting, Context& context);
 
   /// The given steps, in memory.
   [[nodiscard]] StepSet select(std::span<const Range> steps) const;
@@ -50,8 +53,6 @@ class StepSet {
   std::vector<Prior> prior;
 
  private:
-  StepSet() = default;
-
   const Source* source_ = nullptr;
   std::shared_ptr<const StepTable> table_;
   const Setting* setting_ = nullptr;

@@ -5,97 +5,40 @@
 #include <cmath>
 #include <limits>
 
+#include "identify/robust/extent.hpp"
 #include "identify/robust/plateaus.hpp"
 #include "identify/robust/quantile.hpp"
 
 namespace robsid::robust {
 namespace {
 
-constexpr double kNoReading = std::numeric_limits<double>::infinity();
-
-/// Returns how many readings repeat the one before.
-Index measure_range(std::span<const double> values, ColumnSurvey& column) {
-  const double* data = values.data();
-  double low = std::isfinite(data[0]) ? data[0] : kNoReading;
-  double high = std::isfinite(data[0]) ? data[0] : -kNoReading;
-  double changes = 0;
-  double repeats = 0;
-#pragma omp simd reduction(min : low) reduction(max : high) reduction(+ : changes, repeats)
-  for (std::size_t row = 1; row < values.size(); ++row) {
-    const double value = data[row] + (data[row] - data[row]);  // An infinity becomes NaN.
-    low = value < low ? value : low;
-    high = value > high ? value : high;
-    changes += std::abs(value - data[row - 1]) > 0 ? 1.0 : 0.0;
-    repeats += value == data[row - 1] ? 1.0 : 0.0;
-  }
-  column.low = low;
-  column.high = high;
-  column.changes = static_cast<Index>(changes);
-  return static_cast<Index>(repeats);
+Done set_limits(Segment& segment, const std::vector<double>& limits) {
+  segment.edit().limits = limits;
+  return {};
 }
 
-/// How many readings equal each of three values.
-std::array<double, 3> count_equal(std::span<const double> values, std::array<double, 3> wanted) {
-  const double* data = values.data();
-  double first = 0;
-  double second = 0;
-  double third = 0;
-#pragma omp simd reduction(+ : first, second, third)
-  for (std::size_t row = 0; row < values.size(); ++row) {
-    first += data[row] == wanted[0] ? 1.0 : 0.0;
-    second += data[row] == wanted[1] ? 1.0 : 0.0;
-    third += data[row] == wanted[2] ? 1.0 : 0.0;
+std::vector<Extent> extents_without_overflow(SegmentedLog& log) {
+  constexpr double kVast = 1e50;
+  std::vector<Extent> extents = measure_extents(log);
+  std::vector<double> limits;
+  bool exceeded = false;
+  for (const Extent& extent : extents) {
+    const double usual = locate(extent.spaced, false).spread;
+    limits.push_back(kVast * (usual > 0 ? usual : 1));
+    exceeded = exceeded || std::max(-extent.low.value, extent.high.value) > limits.back();
   }
-  return {first, second, third};
-}
-
-/// Whether `value` is read far more often than the levels next to it.
-bool piles_up(std::span<const double> values, double value) {
-  double below = -kNoReading;
-  double above = kNoReading;
-  for (const double other : values) {
-    if (other < value) below = std::max(below, other);
-    if (other > value) above = std::min(above, other);
-  }
-  const auto counts = count_equal(values, {value, below, above});
-  return counts[0] >= 3 * std::max(counts[1], counts[2]);
-}
-
-void find_pins(std::span<const double> values, Index state, ColumnSurvey& column) {
-  const std::array pins{column.low, column.high, 0.0};
-  const auto counts = count_equal(values, pins);
-  const std::size_t distinct = column.low < 0 && column.high > 0 ? 3 : 2;
-  for (std::size_t k = 0; k < distinct; ++k) {
-    if (counts[k] < 3 || !piles_up(values, pins[k])) continue;
-    column.holds.push_back({.state = state, .value = pins[k], .rows = rows_at(values, pins[k])});
-  }
-}
-
-/// Whether a pinned value is merely the last level of a grid, as common as those next to it.
-bool is_last_level(std::span<const double> values, const Hold& hold, double quantum) {
-  if (hold.frozen || quantum == 0) return false;
-  const auto near = [&](double value) { return std::abs(value - hold.value) <= 1.5 * quantum; };
-  return 4 * std::ranges::count(values, hold.value) < 3 * std::ranges::count_if(values, near);
-}
-
-double small_move(std::span<const double> values) {
-  constexpr std::size_t kEnoughMoves = 1'000;
-  std::vector<double> moves;
-  for (std::size_t row = 1; row < values.size(); row += 1 + values.size() / kEnoughMoves) {
-    const double move = std::abs(values[row] - values[row - 1]);
-    if (move > 0 && std::isfinite(move)) moves.push_back(move);
-  }
-  return quantile(moves, 0.25);
+  if (!exceeded) return extents;
+  log.ask<set_limits>(limits);
+  return measure_extents(log);
 }
 
 /// Short values may be exact, as counts are, so no log is taken to have fewer than five digits.
 double precision_of(std::span<const double> values) {
-  constexpr std::size_t kEnoughValues = 32;
   constexpr double kArithmetic = 1e-13;
   Index digits = 5;
   bool single = true;
-  for (std::size_t row = 0; row < values.size(); row += 1 + values.size() / kEnoughValues) {
-    const double value = std::abs(values[row]);
+  for (const double reading : values) {
+    const double value = std::abs(reading);
     if (!(value < std::numeric_limits<float>::max())) continue;
     std::array<char, 32> text{};
     std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific);
@@ -106,24 +49,125 @@ double precision_of(std::span<const double> values) {
   return std::max(stored, 5 * std::pow(0.1, digits));
 }
 
+struct ValueProbe {
+  Index column = 0;
+  double value = 0;
+  double quantum = 0;
+};
+
+/// The levels next to a value.
+struct Neighbours {
+  Level below{-Extent::kNoReading};
+  Level above{Extent::kNoReading};
+  Index count = 0;  ///< Of the value itself.
+
+  void merge(const Neighbours& later) {
+    below.merge(later.below, false);
+    above.merge(later.above, true);
+    count += later.count;
+  }
+};
+
+Neighbours measure_neighbours(const Readings& readings, const ValueProbe& probe) {
+  double below = -Extent::kNoReading;
+  double above = Extent::kNoReading;
+  for (const double other : readings.own_values()) {
+    if (other < probe.value) below = std::max(below, other);
+    if (other > probe.value) above = std::min(above, other);
+  }
+  const auto counts = count_equal(readings.own_values(), {probe.value, below, above});
+  return {{below, counts[1]}, {above, counts[2]}, counts[0]};
+}
+
+/// The extremes and zeros of states that are read far more often than the levels next to them.
+std::vector<Hold> find_pins(SegmentedLog& log, std::span<const Extent> states) {
+  std::vector<ValueProbe> probes;
+  for (Index state = 0; state < std::ssize(states); ++state) {
+    const Extent& extent = states[state];
+    const bool spans_zero = extent.low.value < 0 && extent.high.value > 0;
+    for (const Level& level : {extent.low, extent.high, Level{0, spans_zero ? extent.zeros : 0}}) {
+      if (extent.changes > 0 && level.count >= 3) probes.push_back({state, level.value});
+    }
+  }
+  std::vector<Hold> pins;
+  auto probe = probes.begin();
+  for (const auto& [below, above, count] : measure_columns<measure_neighbours>(log, probes)) {
+    if (count >= 3 * std::max(below.count, above.count)) {
+      pins.push_back(Hold::pinned(probe->column, probe->value, count));
+    }
+    ++probe;
+  }
+  return pins;
+}
+
+struct Surroundings {
+  Index equal = 0;
+  Index near = 0;               ///< Within a quantum and a half.
+  std::vector<double> moves{};  ///< About a thousand, spread over the log.
+
+  void merge(Surroundings& later) {
+    equal += later.equal;
+    near += later.near;
+    merge_answers(moves, later.moves);
+  }
+};
+ROBSID_WIRE(Surroundings, equal, near, moves)
+
+Surroundings measure_surroundings(const Readings& readings, const ValueProbe& probe) {
+  Surroundings found;
+  for (const double value : readings.own_values()) {
+    found.equal += value == probe.value ? 1 : 0;
+    found.near += std::abs(value - probe.value) <= 1.5 * probe.quantum ? 1 : 0;
+  }
+  const Index stride = 1 + readings.log_rows / 1'000;
+  for (Index row = readings.first_multiple(stride); row < readings.own.end; row += stride) {
+    const double move = move_into(readings.values, row + 1);
+    if (move > 0) found.moves.push_back(move);
+  }
+  return found;
+}
+
+/// Drops the pins that are merely the last level of a grid, as common as those next to it.
+void confirm_holds(SegmentedLog& log, Survey& found) {
+  std::vector<ValueProbe> probes;
+  probes.reserve(found.holds.size());
+  for (const Hold& hold : found.holds) {
+    probes.push_back({hold.state, hold.value, found.columns[hold.state].resolution});
+  }
+  std::vector<Surroundings> around = measure_columns<measure_surroundings>(log, probes);
+  std::vector<Hold> confirmed;
+  for (std::size_t k = 0; k < probes.size(); ++k) {
+    Hold& hold = found.holds[k];
+    if (!hold.frozen && probes[k].quantum > 0 && 4 * around[k].equal < 3 * around[k].near) continue;
+    if (hold.rows.value) hold.count = around[k].equal;
+    found.columns[hold.state].small_move = quantile(around[k].moves, 0.25);
+    confirmed.push_back(std::move(hold));
+  }
+  found.holds = std::move(confirmed);
+}
+
 }  // namespace
 
-std::vector<ColumnSurvey> survey(const Dataset& dataset, Context& context) {
-  std::vector<ColumnSurvey> columns(dataset.signals.cols());
-  context.parallel_for(std::ssize(columns), [&](Index col) {
-    const std::span<const double> values = dataset.signals.column(col);
-    ColumnSurvey& column = columns[col];
-    const Index repeats = measure_range(values, column);
-    if (col >= std::ssize(dataset.states)) return;
-    column.precision = precision_of(values);
-    if (column.changes == 0) return;
-    find_pins(values, col, column);
-    if (repeats > 0) explain_plateaus(values, col, column);
-    std::erase_if(column.holds,
-                  [&](const Hold& hold) { return is_last_level(values, hold, column.resolution); });
-    if (!column.holds.empty()) column.small_move = small_move(values);
-  });
-  return columns;
+void lift_limits(SegmentedLog& log) { log.ask<set_limits>(std::vector<double>()); }
+
+Survey survey(SegmentedLog& log) {
+  log.context().report("surveying", 0);
+  std::vector<Extent> extents = extents_without_overflow(log);
+  const Index states = std::ssize(log.head().states);
+  Survey found{.columns = {}, .holds = find_pins(log, std::span(extents).first(states))};
+  std::vector<Index> repeating;
+  for (Index col = 0; col < std::ssize(extents); ++col) {
+    Extent& extent = extents[col];
+    found.columns.push_back({.low = extent.low.value,
+                             .high = extent.high.value,
+                             .changes = extent.changes,
+                             .spaced = std::move(extent.spaced),
+                             .precision = col < states ? precision_of(extent.few) : 0});
+    if (col < states && extent.changes > 0 && extent.repeats > 0) repeating.push_back(col);
+  }
+  explain_plateaus(log, repeating, found);
+  confirm_holds(log, found);
+  return found;
 }
 
 }  // namespace robsid::robust

@@ -2,11 +2,10 @@
 
 // What the readings show by themselves, before any model is fitted.
 
-#include <algorithm>
 #include <vector>
 
-#include "core/context.hpp"
-#include "robsid/dataset.hpp"
+#include "identify/robust/column_survey.hpp"
+#include "identify/robust/row_rule.hpp"
 
 namespace robsid::robust {
 
@@ -17,28 +16,23 @@ struct Hold {
   /// (its ceiling, its floor, zero or its very first reading), which a healthy plant can do too.
   bool frozen = false;
   double value = 0;
-  std::vector<Range> rows{};
+  RowRule rows{};
+  Index count = 0;  ///< Of those rows.
+
+  static Hold pinned(Index state, double value, Index count) {
+    return {state, false, value, {.column = state, .value = value}, count};
+  }
 };
 
-inline bool is_pinned_at(const std::vector<Hold>& holds, double value) {
-  return std::ranges::any_of(holds,
-                             [&](const Hold& hold) { return !hold.frozen && hold.value == value; });
-}
-
-struct ColumnSurvey {
-  double low = 0;
-  double high = 0;
-  Index changes = 0;  ///< How often the value differs from the one before.
-  // The rest is for states only.
-  double resolution = 0;  ///< The usual move of a quantised or held reading; 0 if it is neither.
-  double small_move = 0;  ///< The lower quartile of all moves; set if the state has a hold.
-  double precision = 0;   ///< The relative error left by the digits that the log keeps.
+struct Survey {
+  std::vector<ColumnSurvey> columns;
   std::vector<Hold> holds{};
-
-  [[nodiscard]] bool constant() const { return low == high; }
 };
 
-/// An entry per column. Each column is read in order, twice unless it has plateaus.
-std::vector<ColumnSurvey> survey(const Dataset& dataset, Context& context);
+/// It takes one pass, and up to six more where readings repeat. From then on the segments bring
+/// readings whose squares would overflow down to a size that is still far beyond any healthy one.
+Survey survey(SegmentedLog& log);
+/// Lets the segments show such readings as they are again.
+void lift_limits(SegmentedLog& log);
 
 }  // namespace robsid::robust

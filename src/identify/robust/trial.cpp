@@ -143,12 +143,23 @@ double thinnest_place(const std::vector<double>& bins, double limit) {
 
 }  // namespace
 
-Trial judge(const StepSet& steps, Law law, Marks kept) {
-  Trial trial{.law = std::move(law), .kept = std::move(kept)};
+Totals measure(const StepSet& steps, Trial& trial) {
   for (auto* values : {&trial.distance, &trial.size, &trial.leverage, &trial.echo}) {
     values->resize(steps.size());
   }
-  trial.cut = thinnest_place(steps.run(JudgePass(steps, trial)).sums, trial.law.limit);
+  return steps.run(JudgePass(steps, trial));
+}
+
+Cut place_cut(const Totals& histogram, double limit) {
+  const std::vector<double>& bins = histogram.sums;
+  const double cut = thinnest_place(bins, limit);
+  const auto beyond = bins.begin() + std::lround(kBinsPerShell * std::log2(cut / limit));
+  return {cut, static_cast<Index>(std::accumulate(beyond, bins.end(), 0.0))};
+}
+
+Trial judge(const StepSet& steps, Law law, Marks kept) {
+  Trial trial{.law = std::move(law), .kept = std::move(kept)};
+  trial.cut = thinnest_place(measure(steps, trial).sums, trial.law.limit);
   return trial;
 }
 

@@ -21,6 +21,10 @@ struct Field {
 
   [[nodiscard]] bool is_text() const { return type[1] == 'U' || type[1] == 'S'; }
   [[nodiscard]] bool is_padding() const { return type[1] == 'V' && name.empty(); }
+  [[nodiscard]] const char* encoding() const {
+    if (type[1] != 'U') return "ISO-8859-1";
+    return type[0] == '>' ? "UTF-32BE" : "UTF-32LE";
+  }
 };
 
 class NpyHeader {
@@ -98,47 +102,34 @@ class NpyHeader {
   Index file_bytes_;
 };
 
-/// Turns a column of NumPy's fixed-width strings into text.
-void spell_out(Column& column, Index width, Index rows) {
-  const bool is_wide = column.type[1] == 'U';
-  const char* wide_encoding = column.type[0] == '>' ? "UTF-32BE" : "UTF-32LE";
-  Decoder decoder(is_wide ? wide_encoding : "ISO-8859-1");
-  for (Index row = 0; row < rows; ++row) {
-    std::string_view bytes(static_cast<const char*>(column.data) + row * column.stride, width);
-    std::string text;
-    decoder.decode(bytes, text);
-    column.text.push_back(text.substr(0, text.find('\0')));
-  }
-  column.type.clear();
-}
-
-/// Adds the columns of the elements that start at `first` and lie `stride` bytes apart.
-void add_columns(Table& table, const std::vector<Field>& fields, const char* first, Index stride) {
+/// Adds the columns of the elements that start at `offset` and lie `stride` bytes apart.
+void add_columns(StoredTable& stored, const std::vector<Field>& fields, Index offset,
+                 Index stride) {
   for (const Field& field : fields) {
     const bool holds_values = !field.is_padding() && field.bytes > 0;
     for (Index entry = 0; holds_values && entry < field.count; ++entry) {
-      Column column{.name = field.name + (field.count > 1 ? std::to_string(entry + 1) : ""),
-                    .type = field.type,
-                    .data = first + entry * field.bytes,
-                    .stride = stride};
-      if (field.is_text()) spell_out(column, field.bytes, table.rows);
-      table.columns.push_back(std::move(column));
+      require_few_enough_columns(std::ssize(stored.places) + 1, stored.table.name);
+      stored.table.columns.push_back(
+          {.name = field.name + (field.count > 1 ? std::to_string(entry + 1) : ""),
+           .type = field.is_text() ? "" : field.type,
+           .stride = stride});
+      stored.places.push_back({offset + entry * field.bytes, field.bytes, field.encoding()});
     }
-    first += field.count * field.bytes;
+    offset += field.count * field.bytes;
   }
 }
 
 }  // namespace
 
-Table read_npy(const Bytes& bytes, const std::string& name) {
+StoredTable read_npy(const Bytes& bytes, const std::string& name, bool transpose) {
   const NpyHeader header(bytes, name);
   const std::vector<Index>& shape = header.shape;
-  const Index cols = shape.size() == 2 ? shape[1] : 1;
+  Index cols = shape.size() == 2 ? shape[1] : 1;
   require(shape.size() == 1 || shape.size() == 2,
           "{} has {} dimensions; a log has two, with time along the first", name, shape.size());
   require(cols == 1 || header.fields.size() <= 1,
           "{} is a matrix of records; a log has one record per row", name);
-  const Index rows = shape[0];
+  Index rows = shape[0];
   Index element_bytes = 0;
   for (const Field& field : header.fields) {
     require(field.bytes == 0 || field.count <= (bytes.size() - element_bytes) / field.bytes,
@@ -152,14 +143,20 @@ Table read_npy(const Bytes& bytes, const std::string& name) {
   require(bytes.read({end, end + std::ssize(kNpyMagic)}) != kNpyMagic,
           "{} holds several arrays; join them, or save each in a file of its own", name);
 
-  const auto content = bytes.map();
-  Table table{.name = name, .rows = rows, .owner = content};
-  const Index row_stride = element_bytes * (header.by_columns ? 1 : cols);
-  const Index col_stride = element_bytes * (header.by_columns ? rows : 1);
-  for (Index col = 0; col < cols; ++col) {
-    add_columns(table, header.fields, content.get() + header.end + col * col_stride, row_stride);
+  Index row_stride = element_bytes * (header.by_columns ? 1 : cols);
+  Index col_stride = element_bytes * (header.by_columns ? rows : 1);
+  if (transpose) {
+    require(header.fields.size() == 1 && header.fields[0].name.empty(),
+            "{} has named columns, and only text or one matrix can be transposed", name);
+    std::swap(rows, cols);
+    std::swap(row_stride, col_stride);
   }
-  return table;
+  require_few_enough_columns(cols, name);
+  StoredTable stored{.table = {.name = name, .rows = rows}, .file = bytes};
+  for (Index col = 0; col < cols; ++col) {
+    add_columns(stored, header.fields, header.end + col * col_stride, row_stride);
+  }
+  return stored;
 }
 
 }  // namespace robsid::io

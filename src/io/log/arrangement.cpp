@@ -6,77 +6,95 @@
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
+#include <utility>
 
 namespace robsid::io {
 namespace {
 
-/// Adds the runs of one part in the order of their first rows, and those rows to `source_rows`.
-void group_by_label(RowStore& store, Index slot, const Part& part, bool is_only_part,
-                    Arrangement& result) {
-  const std::span<const double> codes = store.column(slot);
-  std::unordered_map<double, std::size_t> run_of;
-  std::vector<Index> sizes;
-  for (Index row = part.rows.begin; row < part.rows.end; ++row) {
-    const auto [entry, is_new] = run_of.try_emplace(codes[row], sizes.size());
+/// The run of each label's code, in one part.
+using RunOfCode = std::unordered_map<double, Index>;
+
+/// Adds the runs of one part in the order of their first rows. Returns whether they take turns.
+bool count_by_label(const RowStore& store, Index slot, const Part& part, bool is_only_part,
+                    RunOfCode& run_of, Arrangement& result) {
+  const ColumnCursor codes = store.column(slot);
+  const Index first = std::ssize(result.runs);
+  bool take_turns = false;
+  for (Index row = part.rows.begin; row < part.rows.end;) {
+    const double code = codes[row];
+    const auto [entry, is_new] = run_of.try_emplace(code, std::ssize(result.runs));
     if (is_new) {
-      sizes.push_back(0);
-      const std::string& label = store.labels.label(static_cast<Index>(codes[row]));
+      const std::string& label = store.labels.label(static_cast<Index>(code));
       result.labels.push_back(label);
       result.run_names.push_back(is_only_part ? label : fmt::format("{} {}", part.name, label));
+      result.runs.emplace_back();
     }
-    ++sizes[entry->second];
+    take_turns = take_turns || !is_new;
+    const Index end =
+        codes.find({row + 1, part.rows.end}, [&](double next) { return next != code; });
+    result.runs[entry->second].end += end - std::exchange(row, end);
   }
-  std::vector<Index> next(sizes.size());
-  std::exclusive_scan(sizes.begin(), sizes.end(), next.begin(), part.rows.begin);
-  for (std::size_t run = 0; run < sizes.size(); ++run)
-    result.runs.push_back({next[run], next[run] + sizes[run]});
-  result.source_rows.resize(store.rows());
-  for (Index row = part.rows.begin; row < part.rows.end; ++row)
-    result.source_rows[next[run_of[codes[row]]]++] = row;
+  Index begin = part.rows.begin;
+  for (Range& run : std::span(result.runs).subspan(first)) {
+    run = {begin, begin + run.end};
+    begin = run.end;
+  }
+  return take_turns;
 }
 
-void permute(RowStore& store, const std::vector<Index>& source_rows) {
-  std::vector<double> former;
-  for (Index slot = 0; slot < store.slots(); ++slot) {
-    const std::span<double> column = store.column(slot);
-    former.assign(column.begin(), column.end());
-    for (Index row = 0; row < store.rows(); ++row) column[row] = former[source_rows[row]];
+void group_by_label(RowStore& store, Index slot, std::span<const Part> parts, Arrangement& result) {
+  std::vector<RunOfCode> run_of(parts.size());
+  bool take_turns = false;
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    take_turns |= count_by_label(store, slot, parts[part], parts.size() == 1, run_of[part], result);
   }
+  if (!take_turns) return;
+  const ColumnCursor codes = store.column(slot);
+  std::vector<Range> unfilled = result.runs;
+  std::size_t part = 0;
+  result.source_rows = store.scatter([&](Index row) {
+    while (row >= parts[part].rows.end) ++part;
+    return unfilled[run_of[part][codes[row]]].begin++;
+  });
 }
 
 /// Stamps past the period are durations, which never start again.
-void unwrap(std::span<double> stamps, double period) {
-  if (std::ranges::any_of(stamps, [&](double stamp) { return stamp > period; })) return;
+void unwrap(RowStore& store, Index slot, Range run, double period) {
+  if (store.column(slot).find(run, [&](double stamp) { return stamp > period; }) < run.end) return;
   double last = kMissing;
   double turns = 0;
-  for (double& stamp : stamps) {
-    if (std::isnan(stamp)) continue;
-    if (!std::isnan(last))
-      turns += std::round((wrapped_step(stamp - last, period) - (stamp - last)) / period);
-    last = stamp;
-    stamp += turns * period;
-  }
+  store.edit(slot, run, [&](std::span<double> stamps) {
+    for (double& stamp : stamps) {
+      if (std::isnan(stamp)) continue;
+      if (!std::isnan(last))
+        turns += std::round((wrapped_step(stamp - last, period) - (stamp - last)) / period);
+      last = stamp;
+      stamp += turns * period;
+    }
+  });
 }
 
-bool is_newest_first(std::span<const double> stamps) {
+bool is_newest_first(const ColumnCursor& stamps, Range run) {
   Index forward = 0;
   Index backward = 0;
-  for (std::size_t row = 1; row < stamps.size(); ++row) {
-    forward += static_cast<Index>(stamps[row] > stamps[row - 1]);
-    backward += static_cast<Index>(stamps[row] < stamps[row - 1]);
+  double last = kMissing;
+  for (Index row = run.begin; row < run.end; ++row) {
+    const double stamp = stamps[row];
+    forward += static_cast<Index>(stamp > last);
+    backward += static_cast<Index>(stamp < last);
+    last = stamp;
   }
   return backward > 2 * forward;
 }
 
 void reverse_run(RowStore& store, Range run, std::vector<Index>& source_rows) {
+  store.reverse(run);
+  if (!store.in_memory()) return;
   if (source_rows.empty()) {
     source_rows.resize(store.rows());
     std::iota(source_rows.begin(), source_rows.end(), 0);
   }
   std::ranges::reverse(std::span(source_rows).subspan(run.begin, run.size()));
-  for (Index slot = 0; slot < store.slots(); ++slot) {
-    std::ranges::reverse(store.column(slot).subspan(run.begin, run.size()));
-  }
 }
 
 }  // namespace
@@ -86,30 +104,28 @@ double wrapped_step(double step, double period) {
   return step <= -period / 2 ? step + period : step - (step > period / 2 ? period : 0);
 }
 
-Arrangement arrange_rows(RowStore& store, const Request& request, std::span<const Part> parts) {
+Arrangement group_rows(RowStore& store, const Request& request, std::span<const Part> parts) {
   Arrangement result;
-  for (const Part& part : parts) {
-    if (request.run) {
-      group_by_label(store, request.run_slot(), part, parts.size() == 1, result);
-    } else {
+  if (request.run) {
+    group_by_label(store, request.run_slot(), parts, result);
+  } else {
+    for (const Part& part : parts) {
       result.runs.push_back(part.rows);
       result.run_names.push_back(part.name);
     }
   }
-  if (std::ranges::is_sorted(result.source_rows)) {
-    result.source_rows = {};
-  } else {
-    permute(store, result.source_rows);
+  if (const double period = request.time ? request.time->format.period() : 0; period > 0) {
+    for (const Range& run : result.runs) unwrap(store, request.time_slot(), run, period);
   }
-  for (std::size_t index = 0; request.time && index < result.runs.size(); ++index) {
-    const Range run = result.runs[index];
-    const std::span<double> stamps =
-        store.column(request.time_slot()).subspan(run.begin, run.size());
-    if (const double period = request.time->format.period(); period > 0) unwrap(stamps, period);
-    if (is_newest_first(stamps)) {
-      reverse_run(store, run, result.source_rows);
-      ++result.reversed_runs;
-    }
+  return result;
+}
+
+Arrangement arrange_rows(RowStore& store, const Request& request, std::span<const Part> parts) {
+  Arrangement result = group_rows(store, request, parts);
+  for (const Range& run : result.runs) {
+    if (!request.time || !is_newest_first(store.column(request.time_slot()), run)) continue;
+    reverse_run(store, run, result.source_rows);
+    ++result.reversed_runs;
   }
   return result;
 }

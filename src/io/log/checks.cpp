@@ -15,22 +15,23 @@ namespace robsid::io {
 namespace {
 
 /// Two levels, or a few that are held for long. A constant is harmless: the fit names it.
-bool has_few_levels(std::span<const double> values) {
+bool has_few_levels(const ColumnCursor& values) {
   constexpr Index kFewestRows = 30;
   constexpr std::size_t kMostLevels = 6;
   constexpr Index kShortestMeanHold = 10;
   std::vector<double> levels;
   Index changes = 0;
   double last = kMissing;
-  for (const double value : values) {
+  for (Index row = 0; row < values.size(); ++row) {
+    const double value = values[row];
     if (value == last || !std::isfinite(value)) continue;
     last = value;
     ++changes;
     if (std::ranges::find(levels, value) == levels.end()) levels.push_back(value);
     if (levels.size() > kMostLevels) return false;
   }
-  return std::ssize(values) >= kFewestRows && levels.size() >= 2 &&
-         (levels.size() == 2 || changes * kShortestMeanHold <= std::ssize(values));
+  return values.size() >= kFewestRows && levels.size() >= 2 &&
+         (levels.size() == 2 || changes * kShortestMeanHold <= values.size());
 }
 
 /// Whether a column names several sources, each once among the rows of one stamp.
@@ -56,6 +57,9 @@ bool tells_repeats_apart(const Profile& column, const Profile& time) {
 
 void require_valid(const LogOptions& options) {
   require_valid_dt(options.dt);
+  require(options.memory.bytes == 0 || options.memory.bytes >= kLeastMemory,
+          "the memory limit is {} bytes, but must be at least {}", options.memory.bytes,
+          kLeastMemory);
   require(options.decimal.empty() || options.decimal == "." || options.decimal == ",",
           "the decimal mark is \"{}\", but must be \".\" or \",\"", options.decimal);
 }
@@ -79,9 +83,9 @@ void require_readable(const Roles& roles, std::span<const Profile> columns) {
 void require_values(const Dataset& dataset) {
   const Index states = std::ssize(dataset.states);
   for (Index col = 0; col < dataset.signals.cols(); ++col) {
-    const bool has_value = std::ranges::any_of(dataset.signals.column(col),
-                                               [](double value) { return std::isfinite(value); });
-    require(has_value, "the column \"{}\" has no values",
+    const ColumnCursor values(dataset.signals, col);
+    const Index first = values.find({0, values.size()}, [](double v) { return std::isfinite(v); });
+    require(first < values.size(), "the column \"{}\" has no values",
             col < states ? dataset.states[col] : dataset.inputs[col - states]);
   }
 }

@@ -33,15 +33,15 @@ bool same_reading(std::string first, std::string second) {
 }
 
 Trial try_format(const LogSource& source, const Roles& roles, const std::string& format,
-                 Context& context) {
+                 const MemoryLimit& limit, Context& context) {
   const Roles time_only{.time = roles.time, .clock = roles.clock, .run = roles.run};
   const Request request =
       make_request(time_only, format, time_origin(source.columns[*roles.time], TimeFormat(format)));
-  RowStore store(request.slots(), source.expected_rows);
+  RowStore store(request.slots(), source.expected_rows, {limit.bytes});
   source.read(request, store, context);
   const Part part{source.name, {0, store.rows()}};
   const std::vector<Range> runs = arrange_rows(store, request, {&part, 1}).runs;
-  const std::span<const double> stamps = store.column(0);
+  const ColumnCursor stamps = store.column(0);
   const Sampling sampling = measure_sampling(stamps, runs);
   Trial trial{.format = format, .step = sampling.step.value_or(0)};
   if (const auto window =
@@ -55,11 +55,12 @@ Trial try_format(const LogSource& source, const Roles& roles, const std::string&
 
 /// Keeps the formats that read the whole column with the fewest gaps.
 std::vector<Trial> most_regular(const LogSource& source, const Roles& roles,
-                                const std::vector<std::string>& formats, Context& context) {
+                                const std::vector<std::string>& formats, const MemoryLimit& limit,
+                                Context& context) {
   std::vector<Trial> trials;
   for (const std::string& format : formats) {
     try {
-      trials.push_back(try_format(source, roles, format, context));
+      trials.push_back(try_format(source, roles, format, limit, context));
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): this format is out.
     }
   }
@@ -123,8 +124,9 @@ std::vector<std::string> settle_time_formats(const LogSources& sources,
       settled[index] = as_before ? formats.back() : formats.front();
       continue;
     }
-    open[index] = formats.size() == 1 ? std::vector<Trial>{{formats[0]}}
-                                      : most_regular(source, roles[index], formats, context);
+    open[index] = formats.size() == 1
+                      ? std::vector<Trial>{{formats[0]}}
+                      : most_regular(source, roles[index], formats, options.memory, context);
     if (open[index].size() == 1) known = open[index][0].format;
   }
   for (std::size_t index = 0; index < sources.size(); ++index) {

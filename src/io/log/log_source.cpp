@@ -40,14 +40,23 @@ void refuse_archives(std::string_view start, const std::string& name) {
   }
 }
 
-Bytes decoded(const Bytes& bytes, const std::string& encoding, const std::string& name) {
-  const auto content = bytes.map();
-  std::string_view rest(content.get(), bytes.size());
-  std::string text;
-  Decoder(encoding).decode(rest, text);
-  require(rest.empty(), "{}, line {}: {}", name, std::ranges::count(text, '\n') + 1,
-          not_text_message(encoding));
-  return Bytes(std::move(text));
+Bytes decoded(const Bytes& bytes, const std::string& encoding, const std::string& name,
+              Spool& spool, Context& context) {
+  constexpr Index kPieceBytes = 1 << 20U;
+  Decoder decoder(encoding);
+  Index line = 1;
+  for (Index done = 0; done < bytes.size();) {
+    context.poll();
+    const std::string piece = bytes.read({done, done + kPieceBytes});
+    std::string_view rest = piece;
+    std::string text;
+    decoder.decode(rest, text);
+    line += std::ranges::count(text, '\n');
+    require(rest.size() < piece.size(), "{}, line {}: {}", name, line, not_text_message(encoding));
+    done += std::ssize(piece) - std::ssize(rest);
+    spool.append(text);
+  }
+  return spool.take();
 }
 
 std::unique_ptr<LogSource> open_loaded(LoadedLog loaded, const std::string& name,
@@ -67,16 +76,20 @@ std::unique_ptr<LogSource> open_loaded(LoadedLog loaded, const std::string& name
 }  // namespace
 
 std::unique_ptr<LogSource> open_file(const std::string& path, const LogOptions& options,
-                                     Context& context) {
+                                     Spool& spool, Context& context) {
   const std::string name = display_name(path);
-  Bytes bytes(path, context);
+  Bytes bytes(path, spool, context);
   require(bytes.size() > 0, "{} is empty", name);
   const std::string start = bytes.read({0, 256});
-  if (start.starts_with(kNpyMagic)) return open_table(read_npy(bytes, name), options);
+  if (start.starts_with(kNpyMagic))
+    return open_table(read_npy(bytes, name, options.transpose), options);
   const std::string_view format = loader_format(start, path);
   if (format.empty()) {
     refuse_archives(start, name);
-    if (!options.encoding.empty()) bytes = decoded(bytes, options.encoding, name);
+    if (!options.encoding.empty()) bytes = decoded(bytes, options.encoding, name, spool, context);
+    require(
+        !options.transpose || options.memory.bytes == 0 || bytes.size() <= options.memory.bytes / 4,
+        "{} is too large to be transposed within the memory limit", name);
     return open_text(std::move(bytes), name, options);
   }
   require(path != "-", "standard input takes text or .npy; give the {} file by its path", format);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/context.hpp"
+#include "io/binary/stored_table.hpp"
 #include "io/bytes.hpp"
 #include "io/log/profile.hpp"
 #include "io/log/request.hpp"
@@ -36,12 +37,13 @@ using LogSources = std::vector<std::unique_ptr<LogSource>>;
 
 /// Tells the kind of file from its first bytes.
 std::unique_ptr<LogSource> open_file(const std::string& path, const LogOptions& options,
-                                     Context& context);
+                                     Spool& spool, Context& context);
 
 /// `bytes` are UTF-8.
 std::unique_ptr<LogSource> open_text(Bytes bytes, const std::string& name,
                                      const LogOptions& options);
 std::unique_ptr<LogSource> open_table(Table table, const LogOptions& options);
+std::unique_ptr<LogSource> open_table(StoredTable table, const LogOptions& options);
 
 /// Names that occur twice get their column's number, as in "flow#3", so that none is picked by
 /// chance.

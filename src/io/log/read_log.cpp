@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/memory.hpp"
 #include "core/names.hpp"
 #include "core/require.hpp"
 #include "core/words.hpp"
@@ -9,29 +10,47 @@
 #include "io/log/time_column.hpp"
 #include "io/log/time_reading.hpp"
 #include "io/time/model_format.hpp"
+#include "io/time/sampling.hpp"
 #include "robsid/log.hpp"
 
 namespace robsid {
 namespace io {
 namespace {
 
+/// How much of a log the rows are. A fleet's machines and a part get their timing elsewhere.
+enum class Extent : std::uint8_t { kWhole, kFleet, kPart };
+
+struct Purpose {
+  const Model* model = nullptr;  ///< Set if the columns are to be a model's.
+  std::string labels{};
+  Extent extent = Extent::kWhole;
+};
+
+struct ReadRows {
+  LabelledLog log;
+  std::vector<std::string> run_labels;
+};
+
 /// Reads opened sources into one dataset.
 class LogReader {
  public:
-  /// `model` is null unless the log is read for one.
-  LogReader(LogSources sources, const LogOptions& options, const Model* model, Context& context)
-      : sources_(std::move(sources)), options_(options), model_(model), context_(context) {
+  LogReader(LogSources sources, const LogOptions& options, const Purpose& purpose, Context& context)
+      : sources_(std::move(sources)),
+        options_(options),
+        model_(purpose.model),
+        extent_(purpose.extent),
+        context_(context) {
     require(!sources_.empty(), "no log is given; at least one is needed");
   }
 
-  LabelledLog read(const std::string& labels) {
+  ReadRows read(const std::string& labels) {
     find_roles(labels);
     const Clock usual = model_ != nullptr ? model_->clock : Clock();
     const std::vector<Request> requests = make_requests(usual);
     const Request& request = requests.front();
     Index expected_rows = 0;
     for (const auto& source : sources_) expected_rows += source->expected_rows;
-    RowStore store(request.slots(), expected_rows);
+    RowStore store(request.slots(), expected_rows, options_.memory);
     std::vector<Part> parts;
     for (std::size_t index = 0; index < sources_.size(); ++index) {
       const Index first = store.rows();
@@ -39,25 +58,24 @@ class LogReader {
       parts.push_back({sources_[index]->name, {first, store.rows()}});
     }
 
-    const MissingCells missing(options_.missing);
-    for (Index slot = 0; slot < request.time_slot(); ++slot) missing.blank_out(store.column(slot));
-    arrange(store, request, parts);
+    blank_out_placeholders(store, request);
+    std::vector<std::string> run_labels = arrange(store, request, parts);
     if (model_ == nullptr) require_plausible_states(roles_[0], columns(), store, options_);
     name_columns();
     const auto signals = std::ssize(dataset_.states) + std::ssize(dataset_.inputs);
-    dataset_.signals = store.share({0, signals}, options_.threads);
-    require_values(dataset_);
+    dataset_.signals = store.share({0, signals}, context_.threads());
+    if (extent_ != Extent::kPart) require_values(dataset_);
     if (request.time) keep_stamps(store, request);
-    if (run_labels == nullptr) find_timing(dataset_, options_, usual);
+    if (extent_ == Extent::kWhole) find_timing(dataset_, options_, usual);
     require_no_hidden_runs(dataset_, roles_[0], columns(), options_);
 
     LabelledLog log{std::move(dataset_)};
-    if (roles_[0].labels)
-      log.labels = Eigen::Map<Vector>(store.column(signals).data(), store.rows());
-    return log;
+    if (roles_[0].labels) {
+      log.labels.resize(store.rows());
+      store.share({signals, signals + 1}, 1).copy(0, 0, std::span(log.labels.data(), store.rows()));
+    }
+    return {std::move(log), std::move(run_labels)};
   }
-
-  std::vector<std::string>* run_labels = nullptr;  ///< See read_untimed().
 
  private:
   [[nodiscard]] std::span<const Profile> columns() const { return sources_[0]->columns; }
@@ -105,16 +123,31 @@ class LogReader {
     return requests;
   }
 
-  void arrange(RowStore& store, const Request& request, std::span<const Part> parts) {
-    Arrangement order = arrange_rows(store, request, parts);
-    if (run_labels != nullptr) *run_labels = std::move(order.labels);
+  void blank_out_placeholders(RowStore& store, const Request& request) {
+    if (options_.missing.empty()) return;
+    const MissingCells missing(options_.missing);
+    context_.parallel_for(request.time_slot(), [&](Index slot) {
+      store.edit(slot, {0, store.rows()}, [&](std::span<double> values) {
+        context_.poll();
+        missing.blank_out(values);
+      });
+    });
+  }
+
+  /// Returns each run's value of the run column.
+  std::vector<std::string> arrange(RowStore& store, const Request& request,
+                                   std::span<const Part> parts) {
+    Arrangement order =
+        (extent_ == Extent::kPart ? group_rows : arrange_rows)(store, request, parts);
     dataset_.runs = std::move(order.runs);
     dataset_.source_rows = std::move(order.source_rows);
     if (dataset_.runs.size() > 1) dataset_.run_names = std::move(order.run_names);
-    if (order.reversed_runs == 0) return;
-    const std::string what =
-        dataset_.runs.size() == 1 ? "the log" : counted(order.reversed_runs, "run");
-    add({{"newest-first", fmt::format("put {}, sorted newest first, in time order", what)}});
+    if (order.reversed_runs > 0) {
+      const std::string what =
+          dataset_.runs.size() == 1 ? "the log" : counted(order.reversed_runs, "run");
+      add({{"newest-first", fmt::format("put {}, sorted newest first, in time order", what)}});
+    }
+    return std::move(order.labels);
   }
 
   void name_columns() {
@@ -148,11 +181,11 @@ class LogReader {
     time.clock = {.column = plain_name(request.time->column),
                   .format = request.time->format.name()};
     time.stamps = {
-        .values = store.share({request.time_slot(), request.zone_slot()}, options_.threads),
+        .values = store.share({request.time_slot(), request.zone_slot()}, context_.threads()),
         .origin = request.time->origin,
         .decimals = store.stamp_decimals};
     if (!request.keeps_zones) return;
-    const std::span<const double> zones = store.column(request.zone_slot());
+    const ColumnCursor zones = store.column(request.zone_slot());
     for (Index row = 0; row < store.rows(); ++row) {
       if (row == 0 || zones[row] != zones[row - 1])
         time.stamps.zones.push_back({row, static_cast<int>(zones[row])});
@@ -162,16 +195,20 @@ class LogReader {
   LogSources sources_;
   const LogOptions& options_;
   const Model* model_;
+  Extent extent_;
   Context& context_;
   std::vector<Roles> roles_;
   Dataset dataset_;
 };
 
 template <class Log>
-LabelledLog read_all(std::span<const Log> logs, const LogOptions& options, const Model* model,
-                     const std::string& labels, std::vector<std::string>* run_labels = nullptr) {
+ReadRows read_all(std::span<const Log> logs, const LogOptions& options,
+                  const Purpose& purpose = {}) {
   require_valid(options);
-  Context context(options.threads, options.progress);
+  constexpr Index kBytesPerThread = 16 << 20U;
+  Context context(threads_within(options.memory.bytes, kBytesPerThread, options.threads),
+                  options.progress);
+  Spool spool(options.memory.bytes / 8);
   context.report("reading", kMissing);
   LogSources sources;
   for (const Log& log : logs) {
@@ -179,25 +216,25 @@ LabelledLog read_all(std::span<const Log> logs, const LogOptions& options, const
     if constexpr (std::is_same_v<Log, Table>) {
       sources.push_back(open_table(log, options));
     } else {
-      sources.push_back(open_file(log, options, context));
+      sources.push_back(open_file(log, options, spool, context));
     }
   }
-  LogReader reader(std::move(sources), options, model, context);
-  reader.run_labels = run_labels;
-  return reader.read(labels);
+  return LogReader(std::move(sources), options, purpose, context).read(purpose.labels);
 }
 
 }  // namespace
 
 Dataset read_untimed(std::span<const std::string> paths, const LogOptions& options,
                      std::vector<std::string>& labels) {
-  return read_all(paths, options, nullptr, "", &labels).dataset;
+  ReadRows rows = read_all(paths, options, {.extent = Extent::kFleet});
+  labels = std::move(rows.run_labels);
+  return std::move(rows.log.dataset);
 }
 
 }  // namespace io
 
 Dataset read_log(std::span<const std::string> paths, const LogOptions& options) {
-  return io::read_all(paths, options, nullptr, "").dataset;
+  return io::read_all(paths, options).log.dataset;
 }
 
 Dataset read_log(const std::string& path, const LogOptions& options) {
@@ -205,17 +242,32 @@ Dataset read_log(const std::string& path, const LogOptions& options) {
 }
 
 Dataset read_log(std::span<const Table> tables, const LogOptions& options) {
-  return io::read_all(tables, options, nullptr, "").dataset;
+  return io::read_all(tables, options).log.dataset;
+}
+
+Dataset read_part(const Table& table, const Dataset& sample, const LogOptions& options) {
+  const Model like{.states = sample.states, .inputs = sample.inputs, .clock = sample.time.clock};
+  auto [log, labels] =
+      io::read_all(std::span(&table, 1), options, {.model = &like, .extent = io::Extent::kPart});
+  Dataset& part = log.dataset;
+  part.run_names = std::move(labels);
+  part.time.clock = like.clock;
+  const std::optional<StepWindow> window = step_window(like.clock);
+  if (like.clock.column.empty() || !window) return std::move(part);
+  require(part.time.stamps.values.cols() > 0, "{} lacks the time \"{}\"", table.name,
+          like.clock.column);
+  part.time.gaps = io::find_gaps(ColumnCursor(part.time.stamps.values, 0), part.runs, *window);
+  return std::move(part);
 }
 
 LabelledLog read_log_for(const Model& model, std::span<const std::string> paths,
                          const LogOptions& options, const std::string& labels) {
-  return io::read_all(paths, options, &model, labels);
+  return io::read_all(paths, options, {&model, labels}).log;
 }
 
 LabelledLog read_log_for(const Model& model, std::span<const Table> tables,
                          const LogOptions& options, const std::string& labels) {
-  return io::read_all(tables, options, &model, labels);
+  return io::read_all(tables, options, {&model, labels}).log;
 }
 
 }  // namespace robsid

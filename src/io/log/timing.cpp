@@ -18,7 +18,7 @@ std::string step_text(const Clock& clock, double step) {
 }
 
 /// One model cannot hold for two sample times, and the slower run would pass for all gaps.
-void require_one_rate(const Dataset& dataset, std::span<const double> stamps) {
+void require_one_rate(const Dataset& dataset, const ColumnCursor& stamps) {
   if (dataset.runs.size() < 2) return;
   const auto step_of = [&](std::size_t run) {
     return measure_sampling(stamps, {&dataset.runs[run], 1}).step;
@@ -40,12 +40,12 @@ void require_one_rate(const Dataset& dataset, std::span<const double> stamps) {
 
 /// Gaps are judged by a given sample time if the stamps bear it out. Otherwise it is in another
 /// unit than theirs.
-void use_given_step(Dataset& dataset, std::span<const double> stamps, double dt) {
+void use_given_step(Dataset& dataset, const ColumnCursor& stamps, double dt) {
   Clock& clock = dataset.time.clock;
   const std::optional<StepWindow> own = step_window(clock);
   const std::optional<double> own_step = std::exchange(clock.sample_time, dt);
   if (clock.window) return;
-  const Index steps = std::ssize(stamps) - std::ssize(dataset.runs);
+  const Index steps = stamps.size() - std::ssize(dataset.runs);
   if (steps - std::ssize(find_gaps(stamps, dataset.runs, *step_window(clock))) > steps / 10) return;
   constexpr double kHuge = std::numeric_limits<double>::max();
   clock.window = own.value_or(StepWindow{-kHuge, kHuge});
@@ -75,9 +75,9 @@ void find_timing(Dataset& dataset, const LogOptions& options, const Clock& usual
     clock.sample_time = options.dt;
     return;
   }
-  const std::span<const double> stamps = dataset.time.stamps.values.column(0);
+  const ColumnCursor stamps(dataset.time.stamps.values, 0);
   const Sampling sampling = measure_sampling(stamps, dataset.runs);
-  require(sampling.backward_share < 0.3 || std::ssize(stamps) < kFewestRowsToJudge,
+  require(sampling.backward_share < 0.3 || stamps.size() < kFewestRowsToJudge,
           "the rows are not in order of \"{}\": sort them, tell their runs apart with --run, or if "
           "it is not the time, name it in --ignore or --states",
           clock.column);

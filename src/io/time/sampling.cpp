@@ -11,7 +11,7 @@ namespace {
 constexpr Index kMostMeasuredSteps = 1 << 17;
 constexpr double kCoarseRepeatShare = 0.2;
 
-std::vector<double> measured_steps(std::span<const double> stamps, std::span<const Range> runs) {
+std::vector<double> measured_steps(const ColumnCursor& stamps, std::span<const Range> runs) {
   Index rows = 0;
   for (const Range run : runs) rows += run.size();
   // Uneven strides, so that no pattern in the steps is sampled in phase.
@@ -35,7 +35,7 @@ double median_step(std::vector<double>& steps) {
 }
 
 /// The shortest decimal that the rounding errors of the stamps cannot tell from `step`.
-double tidy_step(double step, std::span<const double> stamps, std::span<const Range> runs) {
+double tidy_step(double step, const ColumnCursor& stamps, std::span<const Range> runs) {
   double largest = step;
   for (const Range run : runs) {
     for (const Index row : {run.begin, (run.begin + run.end) / 2, run.end - 1}) {
@@ -54,7 +54,7 @@ double tidy_step(double step, std::span<const double> stamps, std::span<const Ra
 
 /// Counts from one tick of the stamps to a later one, so that the ticks at the ends, which hold
 /// only some of their rows, do not bias it.
-std::optional<double> mean_step(std::span<const double> stamps, std::span<const Range> runs,
+std::optional<double> mean_step(const ColumnCursor& stamps, std::span<const Range> runs,
                                 StepWindow window) {
   double time = 0;
   Index rows = 0;
@@ -75,7 +75,7 @@ std::optional<double> mean_step(std::span<const double> stamps, std::span<const 
 
 }  // namespace
 
-Sampling measure_sampling(std::span<const double> stamps, std::span<const Range> runs) {
+Sampling measure_sampling(const ColumnCursor& stamps, std::span<const Range> runs) {
   std::vector<double> steps = measured_steps(stamps, runs);
   const auto all = static_cast<double>(steps.size());
   const auto repeats = static_cast<double>(std::erase(steps, 0.0));
@@ -93,7 +93,7 @@ Sampling measure_sampling(std::span<const double> stamps, std::span<const Range>
   return sampling;
 }
 
-std::vector<Index> find_gaps(std::span<const double> stamps, std::span<const Range> runs,
+std::vector<Index> find_gaps(const ColumnCursor& stamps, std::span<const Range> runs,
                              StepWindow window) {
   std::vector<Index> gaps;
   for (const Range run : runs) {

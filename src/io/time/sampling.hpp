@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/column_cursor.hpp"
 #include "robsid/timeline.hpp"
 
 namespace robsid::io {
@@ -18,10 +19,10 @@ struct Sampling {
 
 /// Looks at every step within the runs, or in a very long log at a fixed pseudo-random choice of
 /// them.
-Sampling measure_sampling(std::span<const double> stamps, std::span<const Range> runs);
+Sampling measure_sampling(const ColumnCursor& stamps, std::span<const Range> runs);
 
 /// The rows, other than a run's first, whose step is outside the window or lacks a stamp.
-std::vector<Index> find_gaps(std::span<const double> stamps, std::span<const Range> runs,
+std::vector<Index> find_gaps(const ColumnCursor& stamps, std::span<const Range> runs,
                              StepWindow window);
 
 }  // namespace robsid::io

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "identify/segments/segmented_log.hpp"
+#include "robsid/fit.hpp"
+
+namespace robsid {
+
+/// As fit() and assess(), wherever the rows are. The scores stay with the segments.
+Fit fit_segments(SegmentedLog& log, const FitOptions& options);
+void assess_segments(SegmentedLog& log, Fit& fit, const FitOptions& options);
+
+}  // namespace robsid
