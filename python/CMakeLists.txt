@@ -24,9 +24,9 @@ if(SKBUILD)
 else()
   # Links make the build tree importable, and edits to the Python source take effect at once.
   file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/robsid
-    robsid/*.py robsid/py.typed)
+    robsid/*.py robsid/dask robsid/py.typed)
   file(GLOB old_links ${package}/*.py)
-  file(REMOVE ${package}/py.typed ${old_links})
+  file(REMOVE ${package}/dask ${package}/py.typed ${old_links})
   file(MAKE_DIRECTORY ${package})
   foreach(module IN LISTS modules)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/robsid/${module} ${package}/${module} SYMBOLIC)

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 else:
     # The interface loads on first use, so that the command starts without importing NumPy.
     def __getattr__(name: str) -> object:
+        if name in {"dask", "sklearn"}:
+            return importlib.import_module(f".{name}", __name__)
         if not name.startswith("_") or name in {"__all__", "__version__"}:
             api = importlib.import_module("._api", __name__)
             globals().update({key: getattr(api, key) for key in [*api.__all__, "__all__"]})

@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-_EXTRAS = {"matplotlib": "plot"}
+_EXTRAS = {"distributed": "dask", "matplotlib": "plot"}
 
 
 def extra(module: str) -> Any:
