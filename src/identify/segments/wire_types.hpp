@@ -16,7 +16,7 @@ namespace robust {
 
 ROBSID_WIRE(Law, coef, root, whiten, squares, variance, ridge, limit)
 ROBSID_WIRE(Trial, law, kept, distance, size, leverage, echo, cut, failure_rate)
-ROBSID_WIRE(Reach, whiten, limit)
+ROBSID_WIRE(Reach, whiten, limit, lean)
 ROBSID_WIRE(ResidualSums, gram, cross, squares, weight)
 
 /// Only what judging a step needs; laws are solved for where the fit runs.
