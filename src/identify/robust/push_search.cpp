@@ -136,7 +136,9 @@ PushedParts best_stretches(const PartSums& sums) {
     pushed.flip(part);
     if (pushed.gain() > (1 + kClearGain) * best.gain()) best = pushed;
   }
-  for (bool moved = true; moved;) {
+  constexpr int kMostSweeps = 10;
+  bool moved = true;
+  for (int sweep = 0; moved && sweep < kMostSweeps; ++sweep) {
     moved = false;
     for (Index part = 0; part < sums.size(); ++part) {
       const double before = best.net_gain();
