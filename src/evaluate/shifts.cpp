@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/column_cursor.hpp"
 #include "core/context.hpp"
 #include "core/steps.hpp"
 #include "evaluate/prediction.hpp"
@@ -13,21 +14,62 @@
 namespace robsid {
 namespace {
 
+/// `window` with the states of its first rows replaced by the last of `before`, where it has them.
+Signals carried_on(const Signals& window, const Signals& before, Index lead) {
+  const auto fill = [&](Range rows, double* table, Index stride) {
+    for (Index col = 0; col < window.cols(); ++col) {
+      double* values = table + col * stride;
+      std::copy_n(&window.column(col)[rows.begin], rows.size(), values + rows.begin);
+      for (Index row = rows.begin; col < before.cols() && row < std::min(rows.end, lead); ++row) {
+        const double predicted = before.column(col)[before.rows() - lead + row];
+        if (!std::isnan(predicted)) values[row] = predicted;
+      }
+    }
+  };
+  return {window.rows(), window.cols(), fill, 1};
+}
+
+/// What a free run through `run` misses at every `stride`-th row, a column per state. It holds a
+/// window of the log at a time.
+Matrix free_run_misses(const Model& model, const Dataset& log, Range run, Index stride,
+                       Context& context) {
+  constexpr Index kWindowValues = 1 << 17;
+  const Index lead = history(model.structure);
+  const Index length = std::max(kWindowValues / log.signals.cols(), lead);
+  Matrix misses = Matrix::Constant((run.size() + stride - 1) / stride, model.A.rows(), NAN);
+  Signals predicted;
+  for (Index first = run.begin; first + lead < run.end; first += length) {
+    const Range rows{first, std::min(first + lead + length, run.end)};
+    const Dataset window = slice_readings(log, rows);
+    predicted = run_free(model, carried_on(window.signals, predicted, lead),
+                         unbroken_rows(window, lead), context);
+    for (Index at = (first + lead - run.begin + stride - 1) / stride; at < misses.rows(); ++at) {
+      const Index row = run.begin + at * stride - first;
+      if (row >= rows.size()) break;
+      for (Index state = 0; state < misses.cols(); ++state) {
+        misses(at, state) = window.signals.column(state)[row] - predicted.column(state)[row];
+      }
+    }
+  }
+  return misses;
+}
+
+/// Finds the shifts of one run.
 class ShiftFinder {
  public:
-  ShiftFinder(const Model& model, const Dataset& log, int threads)
+  ShiftFinder(const Model& model, const Dataset& log, Range run, Context& context)
       : model_(model),
         log_(log),
-        context_(threads),
-        // Each further state is another chance to be fooled.
-        least_strength_(5 + 0.25 * std::log(static_cast<double>(model.states.size()))) {}
+        run_(run),
+        stride_((1 + run.size() / kMostRows) | 1),
+        context_(context) {}
 
-  std::optional<Shift> find(Index state, Range run) {
-    constexpr Index kMostRows = 6'000;
-    const std::span<const double> column = log_.signals.column(state);
+  std::optional<Shift> find(Index state) {
+    context_.poll();
+    const ColumnCursor column(log_.signals, state);
     std::vector<Index> rows;
     std::vector<double> values;
-    for (Index row = run.begin; row < run.end; row += (1 + run.size() / kMostRows) | 1) {
+    for (Index row = run_.begin; row < run_.end; row += stride_) {
       if (!std::isfinite(column[row])) continue;
       rows.push_back(row);
       values.push_back(column[row]);
@@ -40,7 +82,7 @@ class ShiftFinder {
     const Range edges = series.edges(parts, contrast);
     const bool returns = edges.end < std::ssize(rows);
     return Shift{.start = rows[edges.begin],
-                 .end = returns ? rows[edges.end - 1] : run.end - 1,
+                 .end = returns ? rows[edges.end - 1] : run_.end - 1,
                  .channel = model_.states[state],
                  .usual = contrast.usual,
                  .level = contrast.usual + contrast.change,
@@ -49,21 +91,24 @@ class ShiftFinder {
   }
 
  private:
+  static constexpr Index kMostRows = 6'000;
+
   [[nodiscard]] bool stands_out(const TwoLevels::Contrast& contrast) const {
-    return contrast.clear && contrast.strength > least_strength_;
+    // Each further state is another chance to be fooled.
+    const double least = 5 + 0.25 * std::log(static_cast<double>(model_.states.size()));
+    return contrast.clear && contrast.strength > least;
   }
 
   /// They do not if about the same change is left in what a free run misses.
   bool inputs_may_explain(Index state, std::span<const Index> rows, Range parts, double change) {
     if (model_.inputs.empty()) return false;
-    if (!free_) {
-      free_ =
-          run_free(model_, log_.signals, unbroken_rows(log_, history(model_.structure)), context_);
-    }
+    if (misses_.size() == 0) misses_ = free_run_misses(model_, log_, run_, stride_, context_);
     std::vector<double> misses;
+    double last = 0;
     for (const Index row : rows) {
-      const double miss = log_.signals.column(state)[row] - free_->column(state)[row];
-      misses.push_back(std::isfinite(miss) ? miss : misses.empty() ? 0 : misses.back());
+      const double miss = misses_((row - run_.begin) / stride_, state);
+      if (std::isfinite(miss)) last = miss;
+      misses.push_back(last);
     }
     const TwoLevels::Contrast left = TwoLevels(std::move(misses)).contrast(parts);
     return !stands_out(left) || left.change / change < 0.5 || left.change / change > 2;
@@ -71,21 +116,23 @@ class ShiftFinder {
 
   const Model& model_;
   const Dataset& log_;
-  Context context_;
-  double least_strength_;
-  std::optional<Signals> free_;
+  Range run_;
+  Index stride_;
+  Context& context_;
+  Matrix misses_;
 };
 
 }  // namespace
 
 std::vector<Shift> shifts(const Model& model, const Dataset& dataset, int threads) {
   require_matching(model, dataset);
-  if (!dataset.signals.in_memory()) return {};
-  ShiftFinder finder(model, dataset, threads);
+  Context context(threads);
   std::vector<Shift> found;
   for (const Range& run : dataset.runs) {
+    if (run.size() < TwoLevels::kFewestValues) continue;
+    ShiftFinder finder(model, dataset, run, context);
     for (Index state = 0; state < std::ssize(model.states); ++state) {
-      if (std::optional<Shift> shift = finder.find(state, run)) found.push_back(std::move(*shift));
+      if (std::optional<Shift> shift = finder.find(state)) found.push_back(std::move(*shift));
     }
   }
   std::ranges::stable_sort(found, std::greater(), &Shift::strength);

@@ -64,7 +64,7 @@ def test_a_delay_may_be_longer_than_a_segment():
 
 def test_trusted_rows_in_a_late_segment_settle_which_regime_is_healthy():
     healthy, u, truth, _ = long_log(5, ROWS, share=0)
-    x = np.r_[long_log(6, ROWS, share=0)[0][:30_000] + 9, healthy[30_000:]]
+    x = np.r_[long_log(6, ROWS, share=0)[0][:30_000], healthy[30_000:]]
     trusted = np.zeros(ROWS, bool)
     trusted[31_500:32_500] = True
     fit = robsid.fit(x, u=u, constraints=robsid.Constraints(trusted=trusted))

@@ -144,7 +144,7 @@ def test_the_command_prints_and_writes_the_same_from_a_pipe(table, tmp_path, com
     more = ["--memory", "64M", "--encoding", "latin1", "--steps", "large.csv"]
     large = command("fit", "-", *words, *more, stdin=text)
     assert large.stderr == small.stderr
-    assert large.stdout.partition("\nA\n")[2] == small.stdout.partition("\nA\n")[2]
+    assert large.stdout == small.stdout
     assert (tmp_path / "large.csv").read_bytes() == (tmp_path / "small.csv").read_bytes()
     assert not list(scratch.iterdir())
 

@@ -50,31 +50,39 @@ float usual_leverage(const Trial& trial, const Marks& excluded) {
   return quantile(values, 0.5);
 }
 
+/// Marks the steps with more failures within `side` steps than `rate` explains, some on each side.
+/// `counts` are the failures before each step, modulo 256, and reach `side` past both ends.
+void mark_crowded(const std::uint8_t* counts, Index side, double rate, Marks& crowded) {
+  const auto enough = static_cast<std::uint8_t>(unlikely_count(2 * side, rate));
+  const Index size = std::ssize(crowded);
+  std::uint8_t* marks = crowded.data();
+#pragma omp simd
+  for (Index step = 0; step < size; ++step) {
+    const auto before = static_cast<std::uint8_t>(counts[step] - counts[step - side]);
+    const auto after = static_cast<std::uint8_t>(counts[step + side + 1] - counts[step + 1]);
+    marks[step] |=
+        (before >= 2) & (after >= 2) & (static_cast<std::uint8_t>(before + after) >= enough);
+  }
+}
+
 }  // namespace
 
 Marks in_bursts(const StepSet& steps, const Trial& trial) {
   constexpr Index kSide = 8;
+  constexpr Index kWideSide = 48;
   const Index size = steps.size();
-  // How many steps have failed before each one, padded by a side at both ends.
-  std::vector<std::uint8_t> failed(size + 2 * kSide + 1);
+  // How many steps have failed before each one, padded by a wide side at both ends.
+  std::vector<std::uint8_t> failed(size + 2 * kWideSide + 1);
   Index failures = 0;
-  for (Index step = 0; step < size + kSide; ++step) {
+  for (Index step = 0; step < size + kWideSide; ++step) {
     failures += step < size && trial.fails(step) ? 1 : 0;
-    failed[step + kSide + 1] = static_cast<std::uint8_t>(failures);
+    failed[step + kWideSide + 1] = static_cast<std::uint8_t>(failures);
   }
-  const auto enough = static_cast<std::uint8_t>(unlikely_count(
-      2 * kSide, std::clamp(trial.failure_rate.value_or(ratio(failures, size)), 0.1, 0.99)));
+  const double rate = std::clamp(trial.failure_rate.value_or(ratio(failures, size)), 0.1, 0.99);
   Marks burst(size);
-  const std::uint8_t* counts = failed.data();
-  std::uint8_t* marks = burst.data();
-#pragma omp simd
-  for (Index step = 0; step < size; ++step) {
-    const auto before = static_cast<std::uint8_t>(counts[step + kSide] - counts[step]);
-    const auto after =
-        static_cast<std::uint8_t>(counts[step + 2 * kSide + 1] - counts[step + kSide + 1]);
-    marks[step] =
-        (before >= 2) & (after >= 2) & (static_cast<std::uint8_t>(before + after) >= enough);
-  }
+  mark_crowded(&failed[kWideSide], kSide, rate, burst);
+  // Where most of the log fails, a few failures in a row say nothing.
+  if (rate > 0.5) mark_crowded(&failed[kWideSide], kWideSide, rate, burst);
   // Where a burst has bent the model, parts of it pass.
   for (auto last = std::ranges::find(burst, 1); last != burst.end();) {
     const auto next = std::find(last + 1, burst.end(), 1);
