@@ -45,7 +45,8 @@ class FleetCommand {
     };
     if (!files_.empty()) session_.outlast_reader();
     if (!given_.json) session_.print(table_.header());
-    for_each_machine(machine_bytes(fleet_), work, options_.threads, options_.progress);
+    for_each_machine(machine_bytes(fleet_), work, options_.threads, options_.progress,
+                     given_.fit.log.memory.bytes);
     Session::check_interrupt();
     for (const auto& [kind, count] : notice_counts_) {
       if (count <= kMostNoticesOfAKind) continue;

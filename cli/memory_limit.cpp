@@ -10,7 +10,6 @@ std::string what_needs_memory(const FitArguments& given) {
   if (!given.report.empty()) return "--report";
   if (given.holdout) return "--holdout";
   if (given.fit.every != 1) return "--every";
-  if (given.each && !given.fit.log.run.empty()) return "--each with --run";
   if (parse_method(given.fit.method) != Method::kAuto && states_any(given.fit.beliefs)) {
     return "--method " + given.fit.method + " with constraints";
   }

@@ -42,6 +42,17 @@ TEST(WholeProduct, EachMethodFitsAFileAlikeOnAnyThreads) {
   }
 }
 
+TEST(WholeProduct, ALogOnDiskFitsAsInMemory) {
+  const ScratchFolder folder;
+  const Simulation log = attacked_log(250'000, 0.01);
+  write_log(folder / "log.csv", log.dataset);
+  const Dataset read = read_log((folder / "log.csv").string(), {.memory = {.bytes = kLeastMemory}});
+  ASSERT_FALSE(read.signals.in_memory());
+  const Fit on_disk = fit(read, {.threads = kSeveralThreads});
+  EXPECT_TRUE(on_disk.model.A == fit(log.dataset).model.A);
+  EXPECT_EQ(events(on_disk, {.most = 5}).size(), 5);
+}
+
 TEST(WholeProduct, AModelIsReportedSavedAndUsed) {
   const ScratchFolder folder;
   const Simulation log = attacked_log(3'000, 0.01);

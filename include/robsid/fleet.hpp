@@ -50,10 +50,11 @@ using MachineWork =
 
 /// Runs `work` for each machine on up to `threads` threads (0 for all cores), and what it returns
 /// on the caller's thread, in the machines' order. Only a few results per thread wait for their
-/// turn, so memory does not grow with the fleet. Small logs get a thread each. One of 32 MiB or
-/// more, by `bytes`, runs alone and gets them all. An exception cancels the rest and is rethrown.
+/// turn, so memory does not grow with the fleet. Small logs get a thread each. A log runs alone and
+/// gets them all if by `bytes` it has 32 MiB, or if one per thread would not fit in `memory` (0 for
+/// no limit). An exception cancels the rest and is rethrown.
 void for_each_machine(std::span<const Index> bytes, const MachineWork& work, int threads = 0,
-                      const Progress& progress = {});
+                      const Progress& progress = {}, Index memory = 0);
 
 /// The machines' `bytes`.
 std::vector<Index> machine_bytes(std::span<const Machine> fleet);

@@ -16,6 +16,8 @@ namespace {
 
 // A log this large keeps all cores busy by itself, and one per core might not fit in memory.
 constexpr Index kLargeLogBytes = Index{32} << 20U;
+// A fit of a narrow log takes this many times the bytes of its text.
+constexpr Index kMemoryPerLogByte = 8;
 // How far the work may run ahead of a slow machine.
 constexpr Index kResultsPerLane = 64;
 // The caller wakes this often at the least, for its callback and to hand results over.
@@ -25,8 +27,10 @@ constexpr std::chrono::milliseconds kDeliveryInterval{20};
 /// needs the pool.
 class FleetRun {
  public:
-  FleetRun(std::span<const Index> bytes, const MachineWork& work, int threads)
+  FleetRun(std::span<const Index> bytes, const MachineWork& work, int threads, Index memory)
       : bytes_(bytes),
+        large_(memory > 0 ? std::min(kLargeLogBytes, memory / kMemoryPerLogByte / threads)
+                          : kLargeLogBytes),
         work_(work),
         threads_(threads),
         lanes_(std::min<Index>(threads, count())),
@@ -54,7 +58,7 @@ class FleetRun {
   using Result = std::optional<std::function<void()>>;
 
   [[nodiscard]] Index count() const { return std::ssize(bytes_); }
-  [[nodiscard]] bool is_large(Index machine) const { return bytes_[machine] >= kLargeLogBytes; }
+  [[nodiscard]] bool is_large(Index machine) const { return bytes_[machine] >= large_; }
   Result& slot(Index machine) { return waiting_[machine % std::ssize(waiting_)]; }
 
   void hire() {
@@ -116,6 +120,7 @@ class FleetRun {
   }
 
   std::span<const Index> bytes_;
+  Index large_;
   const MachineWork& work_;
   int threads_;
   Index lanes_;
@@ -134,9 +139,9 @@ class FleetRun {
 }  // namespace
 
 void for_each_machine(std::span<const Index> bytes, const MachineWork& work, int threads,
-                      const Progress& progress) {
+                      const Progress& progress, Index memory) {
   Context context(threads, progress);
-  FleetRun(bytes, work, context.threads()).run(context);
+  FleetRun(bytes, work, context.threads(), memory).run(context);
 }
 
 std::vector<Index> machine_bytes(std::span<const Machine> fleet) {

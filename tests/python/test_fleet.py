@@ -170,6 +170,18 @@ def test_a_machine_gathers_its_rows_from_several_files(command, telemetry, tmp_p
     assert fan["model"]["A"] == alone.A.tolist()
 
 
+def test_machines_in_a_log_past_the_memory_limit_get_the_same_fits(command, tmp_path):
+    large, small = (machine(seed, steps) for seed, steps in [(1, 300_000), (2, 500)])
+    parts = [part.assign(unit=k, time=part.index) for k, part in enumerate([large, small])]
+    np.save(
+        tmp_path / "all.npy", pd.concat(parts).sort_index(kind="stable").to_records(index=False)
+    )
+    words = ["fit", "--each", "all.npy", "--run", "unit", "--json"]
+    on_disk, in_memory = (command(*words, "--memory", size).stdout for size in ("64M", "4G"))
+    for ours, theirs in zip(on_disk.splitlines(), in_memory.splitlines(), strict=True):
+        assert json.loads(ours)["model"] == json.loads(theirs)["model"]
+
+
 def test_labels_neither_leave_the_folder_nor_share_a_file(command, tmp_path):
     labels = [
         "../up",

@@ -5,28 +5,25 @@
 
 #include "core/require.hpp"
 #include "io/log/checks.hpp"
+#include "io/log/row_store.hpp"
 #include "io/log/time_reading.hpp"
 #include "robsid/fleet.hpp"
 
 namespace robsid {
 namespace {
 
-/// The rows of `runs`, one run after another.
-Signals joined_rows(const Signals& signals, std::span<const Range> from, std::span<const Range> to,
-                    int threads) {
-  if (signals.cols() == 0) return signals;
-  const auto fill = [&](Range tile, double* table, Index stride) {
-    auto run = std::ranges::upper_bound(to, tile.begin, {}, &Range::end);
-    for (; run != to.end() && run->begin < tile.end; ++run) {
-      const Range rows{std::max(tile.begin, run->begin), std::min(tile.end, run->end)};
-      const Index source = from[run - to.begin()].begin + rows.begin - run->begin;
-      for (Index col = 0; col < signals.cols(); ++col) {
-        std::ranges::copy(signals.column(col).subspan(source, rows.size()),
-                          table + col * stride + rows.begin);
+/// Appends rows of the signals and the stamps, a piece at a time, since either side may be on disk.
+void append_rows(const Dataset& all, Range rows, io::RowStore& store) {
+  constexpr Index kPieceRows = Index{1} << 16U;
+  for (Index first = rows.begin; first < rows.end; first += kPieceRows) {
+    const Range piece = store.append(std::min(kPieceRows, rows.end - first));
+    Index slot = 0;
+    for (const Signals* signals : {&all.signals, &all.time.stamps.values}) {
+      for (Index col = 0; col < signals->cols(); ++col) {
+        store.write(slot++, piece, [&](std::span<double> to) { signals->copy(col, first, to); });
       }
     }
-  };
-  return {to.back().end, signals.cols(), fill, threads};
+  }
 }
 
 void add_zones(std::span<const ZoneChange> all, Range from, Index to, Stamps& stamps) {
@@ -47,16 +44,18 @@ Dataset machine_log(const Dataset& all, std::span<const std::size_t> runs,
               .ignored = all.ignored};
   Stamps& stamps = log.time.stamps;
   stamps = {.origin = all.time.stamps.origin, .decimals = all.time.stamps.decimals};
-  std::vector<Range> from;
   for (const std::size_t run : runs) {
     const Index first = log.runs.empty() ? 0 : log.runs.back().end;
-    from.push_back(all.runs[run]);
-    log.runs.push_back({first, first + from.back().size()});
+    log.runs.push_back({first, first + all.runs[run].size()});
     if (runs.size() > 1) log.run_names.push_back(all.run_names[run]);
-    add_zones(all.time.stamps.zones, from.back(), first, stamps);
+    add_zones(all.time.stamps.zones, all.runs[run], first, stamps);
   }
-  log.signals = joined_rows(all.signals, from, log.runs, threads);
-  stamps.values = joined_rows(all.time.stamps.values, from, log.runs, threads);
+  const Index signals = all.signals.cols();
+  const Index slots = signals + all.time.stamps.values.cols();
+  io::RowStore store(slots, log.runs.back().end, options.memory);
+  for (const std::size_t run : runs) append_rows(all, all.runs[run], store);
+  log.signals = store.share({0, signals}, threads);
+  if (slots > signals) stamps.values = store.share({signals, slots}, threads);
   io::require_values(log);
   io::find_timing(log, options, {});
   return log;
@@ -79,7 +78,7 @@ std::vector<Machine> machines_by_label(std::span<const std::string> paths,
     fleet[entry->second].bytes +=
         all->runs[run].size() * all->signals.cols() * Index{sizeof(double)};
   }
-  for (std::size_t index = 0; index < fleet.size(); ++index) {
+  for (auto& [label, index] : machine_of) {
     fleet[index].read = [all, options, own = std::move(runs[index])](int threads, const Progress&) {
       return machine_log(*all, own, *options, threads);
     };
