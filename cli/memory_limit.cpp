@@ -9,7 +9,6 @@ namespace {
 std::string what_needs_memory(const FitArguments& given) {
   if (!given.report.empty()) return "--report";
   if (given.holdout) return "--holdout";
-  if (given.fit.every != 1) return "--every";
   if (parse_method(given.fit.method) != Method::kAuto && states_any(given.fit.beliefs)) {
     return "--method " + given.fit.method + " with constraints";
   }

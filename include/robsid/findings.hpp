@@ -16,6 +16,8 @@ struct StuckReadings {
   std::vector<Range> rows{};
 };
 
+inline constexpr Index kStuckStatesPerColumn = 50;
+
 /// What a fit says about its own log. Row t stands for the step that ends at row t.
 struct Findings {
   Vector scores{};  ///< A multiple of the limit for healthy steps; NaN where no usable step ends.
@@ -25,8 +27,9 @@ struct Findings {
   /// state whose residuals are far from white, and for a coefficient that the log cannot show.
   Matrix standard_errors{};
   Index flagged_steps = 0;
-  /// For a log on disk, this one column has the scores, and `scores` and `flagged` are empty.
-  Signals scores_on_disk{};
+  /// For a log on disk, in place of `scores`, `flagged` and `stuck`. Its first column has the
+  /// scores. If any readings are stuck, the others hold whole numbers with a bit for each state.
+  Signals on_disk{};
 };
 
 enum class EventKind : std::uint8_t {

@@ -9,7 +9,7 @@ namespace robsid {
 
 struct Thinned {
   Dataset dataset{};
-  std::vector<Index> rows{};  ///< Where each of its rows stands in the full log.
+  std::vector<Index> rows{};  ///< Where each of its rows stands in the full log; empty on disk.
 };
 
 /// Keeps every `every`-th row of an oversampled log, starting anew after each gap and in each run.

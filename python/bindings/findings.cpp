@@ -12,9 +12,9 @@ void bind_findings(nb::module_& module) {
       .def(
           "read_scores",
           [](const Findings& findings) {
-            Vector scores(findings.scores_on_disk.rows());
+            Vector scores(findings.on_disk.rows());
             if (scores.size() > 0)
-              findings.scores_on_disk.copy(0, 0, std::span(scores.data(), scores.size()));
+              findings.on_disk.copy(0, 0, std::span(scores.data(), scores.size()));
             return scores;
           },
           WithoutGil())

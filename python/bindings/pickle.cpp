@@ -31,7 +31,7 @@ ROBSID_MEMBERS(Timeline, clock, gaps, stamps)
 ROBSID_MEMBERS(Dataset, signals, states, inputs, runs, time, notices, ignored, run_names,
                source_rows)
 ROBSID_MEMBERS(StuckReadings, state, rows)
-ROBSID_MEMBERS(Findings, scores, flagged, stuck, standard_errors, flagged_steps, scores_on_disk)
+ROBSID_MEMBERS(Findings, scores, flagged, stuck, standard_errors, flagged_steps, on_disk)
 ROBSID_MEMBERS(Constraints, a, b, offset, trusted, max_norm, lower, upper, directions, channels,
                noise_bound)
 ROBSID_MEMBERS(Fit, model, method, status, objective, lower_bound, iterations, steps, missing_steps,

@@ -10,6 +10,7 @@ import numpy as np
 from . import _core
 from ._arrays import Array, read_only
 from ._dataset import Dataset
+from ._errors import InputError
 
 
 class ThinnedDataset(Dataset):
@@ -17,6 +18,8 @@ class ThinnedDataset(Dataset):
 
     def __init__(self, full: Dataset, every: int, threads: int) -> None:
         core, rows = _core.thin(full._core, every, threads)
+        if not rows:
+            raise InputError("every needs the log in memory; the command's --every does not")
         super().__init__(core, full._listed, indexes=full._indexes)
         self._full = full
         self._rows = np.array(rows)

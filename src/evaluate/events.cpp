@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/column_cursor.hpp"
@@ -12,7 +13,7 @@ namespace robsid {
 namespace {
 
 ColumnCursor score_cursor(const Findings& findings) {
-  if (findings.scores_on_disk.cols() > 0) return {findings.scores_on_disk, 0};
+  if (findings.on_disk.cols() > 0) return {findings.on_disk, 0};
   return ColumnCursor(std::span(findings.scores.data(), findings.scores.size()));
 }
 
@@ -139,6 +140,14 @@ class EventReader {
       for (; range != rows.end() && range->begin <= event.end; ++range) {
         counts[state] += static_cast<double>(std::min(range->end, event.end + 1) -
                                              std::max(range->begin, event.start));
+      }
+    }
+    for (Index col = 1; col < findings_.on_disk.cols(); ++col) {
+      const ColumnCursor bits(findings_.on_disk, col);
+      for (Index row = event.start; row <= event.end; ++row) {
+        for (auto rest = static_cast<std::uint64_t>(bits[row]); rest != 0; rest &= rest - 1) {
+          ++counts[(col - 1) * kStuckStatesPerColumn + std::countr_zero(rest)];
+        }
       }
     }
     return counts;

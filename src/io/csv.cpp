@@ -92,8 +92,8 @@ Vector row_numbers(const Dataset& dataset, Range rows) {
 std::string step_lines(const Fit& fit, Range rows) {
   const Findings& findings = *fit.findings;
   Vector scores(rows.size());
-  if (findings.scores_on_disk.cols() > 0) {
-    findings.scores_on_disk.copy(0, rows.begin, std::span(scores.data(), rows.size()));
+  if (findings.on_disk.cols() > 0) {
+    findings.on_disk.copy(0, rows.begin, std::span(scores.data(), rows.size()));
   } else {
     scores = findings.scores.segment(rows.begin, rows.size());
   }

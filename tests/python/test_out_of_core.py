@@ -149,6 +149,12 @@ def test_the_command_prints_and_writes_the_same_from_a_pipe(table, tmp_path, com
     assert not list(scratch.iterdir())
 
 
+def test_a_log_is_thinned_on_disk(table, tmp_path, command):
+    write_fleet(table, tmp_path / "log.csv", "by machine")
+    words = ["fit", "log.csv", "--run", "machine", "--missing", "-999", "--every", 3, "--json"]
+    assert command(*words, "--memory", "64M").stdout == command(*words).stdout
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [

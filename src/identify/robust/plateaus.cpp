@@ -105,7 +105,11 @@ void take_holds(Repeater& repeater, Freezes freezes, std::vector<Hold>& holds) {
       rows.listed.push_back({plateau.rows.begin + 1, plateau.rows.end});
   }
   if (const std::optional<Plateau>& first = freezes.first_value) {
-    holds.push_back({state, false, first->value, {.listed = {first->rows}}, first->rows.size()});
+    holds.push_back({state,
+                     false,
+                     first->value,
+                     {.column = state, .listed = {first->rows}},
+                     first->rows.size()});
     repeater.census.lengths.add(first->rows.size(), -1);
   }
   std::vector<double>& held = freezes.values;

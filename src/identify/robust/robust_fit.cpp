@@ -13,26 +13,18 @@
 namespace robsid::robust {
 namespace {
 
-Each<std::vector<Range>> list_held_rows(const Segment& segment, const std::vector<RowRule>& rules) {
-  Each<std::vector<Range>> found;
+Done list_stuck_rows(Segment& segment, const std::vector<RowRule>& rules) {
+  std::vector<StuckReadings> stuck;
   for (const RowRule& rule : rules) {
-    std::vector<Range>& own = found.answers.emplace_back();
+    stuck.push_back({rule.column});
     for (const Range& rows : rule.rows_in(segment)) {
-      const Range kept{segment.origin() + std::max(rows.begin, segment.own().begin),
-                       segment.origin() + std::min(rows.end, segment.own().end)};
-      if (kept.size() > 0) own.push_back(kept);
+      const Range own{segment.origin() + std::max(rows.begin, segment.own().begin),
+                      segment.origin() + std::min(rows.end, segment.own().end)};
+      if (own.size() > 0) stuck.back().rows.push_back(own);
     }
   }
-  return found;
-}
-
-std::vector<StuckReadings> stuck_readings(SegmentedLog& log, const Screening& screening) {
-  if (screening.stuck.empty() || !log.is_local()) return {};
-  std::vector<StuckReadings> stuck;
-  for (std::vector<Range>& rows : log.ask<list_held_rows>(rules_of(screening.stuck)).answers) {
-    stuck.push_back({screening.stuck[stuck.size()]->state, std::move(rows)});
-  }
-  return stuck;
+  segment.edit().stuck = std::move(stuck);
+  return {};
 }
 
 void append(std::vector<Notice>& notices, const std::vector<Notice>& more) {
@@ -42,8 +34,10 @@ void append(std::vector<Notice>& notices, const std::vector<Notice>& more) {
 void report(const Problem& problem, const Screening& screening, const HealthySample& sample,
             const FitOptions& options, Fit& fit) {
   problem.steps.context().report("calibrating", 0.9);
-  fit.findings = {.stuck = stuck_readings(problem.source.log(), screening),
-                  .flagged_steps = screening.flagged};
+  fit.findings = {.flagged_steps = screening.flagged};
+  if (SegmentedLog& log = problem.source.log(); log.is_local() && !screening.stuck.empty()) {
+    log.ask<list_stuck_rows>(rules_of(screening.stuck));
+  }
   fit.model.detector = calibrate(problem, sample, screening.law);
   fit.model.detector->false_alarm_rate = options.false_alarm_rate;
   append(fit.notices, reading_notices(problem, screening));

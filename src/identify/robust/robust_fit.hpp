@@ -5,7 +5,7 @@
 
 namespace robsid::robust {
 
-// The findings of these two leave their scores with the segments.
+// The findings of these two leave their scores and stuck rows with the segments.
 
 /// The default method. It fills in all but the counts of steps.
 Fit fit_robustly(const SegmentSource& steps, const FitOptions& options);

@@ -8,7 +8,8 @@ namespace robsid {
 /// The score of each own row of screened segments; NaN where no usable step ends.
 Vector row_scores(LocalSegments& log);
 
-/// Gives `findings` the scores and flags of a whole log, in the place where its rows are.
+/// Gives `findings` the scores, flags and stuck rows of a whole log, in the place where its rows
+/// are.
 void keep_scores(LocalSegments& log, Findings& findings);
 
 }  // namespace robsid

@@ -5,6 +5,7 @@
 #include "identify/robust/trial.hpp"
 #include "identify/segments/segmentation.hpp"
 #include "kernels/signal_source.hpp"
+#include "robsid/findings.hpp"
 
 namespace robsid {
 
@@ -23,9 +24,10 @@ struct SegmentState {
   std::vector<double> limits{};  ///< Of each column's absolute values; empty for none.
   SegmentSteps own{};
   SegmentSteps longer{};
-  robust::Trial trial{};        ///< Its law is kept once for the whole log, and not here.
-  robust::Marks proposed{};     ///< The steps to keep next.
-  std::vector<float> scores{};  ///< The levels, until the screening ends.
+  robust::Trial trial{};               ///< Its law is kept once for the whole log, and not here.
+  robust::Marks proposed{};            ///< The steps to keep next.
+  std::vector<float> scores{};         ///< The levels, until the screening ends.
+  std::vector<StuckReadings> stuck{};  ///< By hold, in rows of the log.
 
   [[nodiscard]] const SegmentSteps& steps(StepChoice choice) const {
     return choice == kOwnSteps ? own : longer;

@@ -4,8 +4,9 @@
 
 namespace robsid {
 
+ROBSID_WIRE(StuckReadings, state, rows)
 ROBSID_WIRE(SegmentSteps, structure, rows, prior)
-ROBSID_WIRE(SegmentState, limits, own, longer, trial, proposed, scores)
+ROBSID_WIRE(SegmentState, limits, own, longer, trial, proposed, scores, stuck)
 
 StateStore::StateStore(Range segments, bool on_disk)
     : first_(segments.begin),
