@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import dask.array as da
@@ -100,11 +101,15 @@ def times_on_cluster(workers, rows, piece, states, inputs):
         )
         wait(pieces)
         x, u = log[:, :states], log[:, states:]
-        found = {}
-        for method in METHODS:
-            seconds = best_time(lambda m=method: robsid.dask.fit(x, u=u, method=m), least=2)
-            found[method] = seconds, robsid.dask.fit(x, u=u, method=method).traffic
-        return found
+        traffic = {}
+
+        def fit(method):
+            traffic[method] = robsid.dask.fit(x, u=u, method=method).traffic
+
+        return {
+            method: (best_time(partial(fit, method), least=2), traffic[method])
+            for method in METHODS
+        }
 
 
 def dask_table(rows=20_000_000, piece=2_500_000, states=20, inputs=4):
@@ -113,9 +118,7 @@ def dask_table(rows=20_000_000, piece=2_500_000, states=20, inputs=4):
         log[seed * piece : (seed + 1) * piece] = stretch(states, inputs, piece, seed)
     x, u = log[:, :states], log[:, states:]
     local = {
-        method: best_time(
-            lambda m=method, x=x, u=u: robsid.fit(x, u=u, method=m, threads=2), least=2
-        )
+        method: best_time(partial(robsid.fit, x, u=u, method=method, threads=2), least=2)
         for method in METHODS
     }
     del log, x, u

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -55,7 +56,10 @@ class Partitions:
         )
         self._client = client
         self.futures = client.compute(self.delayed)
-        self.sizes: list[int] = client.gather(client.map(len, self.futures))
+        is_known = not self.is_frame and not math.isnan(collection.shape[0])
+        self.sizes: list[int] = (
+            list(collection.chunks[0]) if is_known else client.gather(client.map(len, self.futures))
+        )
         self.borders = [0, *accumulate(self.sizes)]
         self.rows = self.borders[-1]
 
