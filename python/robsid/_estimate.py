@@ -116,7 +116,7 @@ class Estimate:
                 f"the fit did not converge ({self.status} after {self.iterations} iterations): its "
                 f"loss is {self.objective:.9g}, and the least may be {self.lower_bound:.9g}"
             )
-            error.fit = self
+            error.fit = self  # type: ignore[assignment]
             raise error
 
     def __repr__(self) -> str:
