@@ -7,6 +7,7 @@
 
 #include "core/buffer.hpp"
 #include "core/linalg.hpp"
+#include "core/ranked.hpp"
 #include "core/require.hpp"
 #include "core/transpose.hpp"
 #include "kernels/panel.hpp"
@@ -207,8 +208,7 @@ double sum_of_largest(Vector values, Index count) {
 }
 
 double ranked_value(Vector values, Index rank) {
-  std::nth_element(values.data(), values.data() + rank, values.data() + values.size());
-  return values[rank];
+  return ranked(std::span(values.data(), values.size()), rank);
 }
 
 std::vector<Index> indices_of_largest(const Vector& values, Index count) {

@@ -19,6 +19,9 @@ inline constexpr Size kWidthStep = 24;
 /// The fewest rows and columns of a small product.
 inline constexpr Size kLeastSmallSide = 5;
 
+/// The outputs of a product with one vector come in groups of this many.
+inline constexpr Size kOutputGroup = 12;
+
 /// Sums over the steps of a block, where omega = sqrt(|r|^2 + smoothing^2).
 struct NormSums {
   double norms = 0;     ///< |r|
@@ -58,6 +61,8 @@ struct Kernels {
   /// out = a b for plain matrices, not panels: `rows` by `depth`, and `depth` by `cols`.
   void (*small_product)(double* out, const double* a, const double* b, Size rows, Size depth,
                         Size cols);
+  /// One group of outputs: the sum over k < ins of in[k] times row k of `factors`.
+  void (*vector_product)(double* out, const double* factors, const double* in, Size ins);
 
   /// out[t] = the sum over lines j of a_j[t] b_j[t].
   void (*dots)(double* out, const double* a, const double* b, Size lines, Size width);
@@ -75,6 +80,12 @@ struct Kernels {
   NormSums (*reweigh)(double* weights, const double* squares, double smoothing, Size count);
   /// inside[t] = 1 where squares[t] <= limit and t < count, else 0, for t < width.
   TrimmedSums (*trim)(double* inside, const double* squares, double limit, Size count, Size width);
+  /// For steps that have these `weights` in a fit: their squared residuals `sizes` over their own
+  /// variance, and their `leverages`, both as if the step had been left out.
+  void (*leave_out)(double* distances, double* leverages, const double* sizes,
+                    const double* weights, Size width);
+  /// out[t] = line[t] for t < count, or 1e30 where that is less or line[t] is NaN.
+  void (*narrow)(float* out, const double* line, Size count);
 };
 
 /// The fastest kernels that this processor can run.

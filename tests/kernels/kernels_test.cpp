@@ -56,6 +56,20 @@ TEST_P(KernelTest, TriangularProductMatchesTheFullOne) {
   EXPECT_EQ(full, lower);
 }
 
+TEST_P(KernelTest, VectorProductMatchesPlainLoops) {
+  for (Size ins = 0; ins <= 5; ++ins) {
+    const auto factors = draw(ins * kOutputGroup);
+    const auto in = draw(ins);
+    auto out = draw(kOutputGroup);
+    GetParam()->vector_product(out.data(), factors.data(), in.data(), ins);
+    for (Size j = 0; j < kOutputGroup; ++j) {
+      double sum = 0;
+      for (Size k = 0; k < ins; ++k) sum += in[k] * factors[k * kOutputGroup + j];
+      EXPECT_NEAR(out[j], sum, 1e-14);
+    }
+  }
+}
+
 TEST_P(KernelTest, SmallProductMatchesPlainLoopsWhereTilesOverlap) {
   constexpr Size kDepth = 3;
   for (const Size rows : {5, 6, 11}) {

@@ -28,14 +28,23 @@ Marks after_doubtful_jumps(const StepSet& steps, const Trial& trial) {
   const auto limit = static_cast<float>(trial.law.limit);
   const float jump = std::max(2 * limit, static_cast<float>(trial.cut));
   Marks follows(steps.size());
-  Index reach = 0;
-  for (Index step = 1; step < steps.size(); ++step) {
-    const bool jumped = trial.size[step - 1] > jump;
-    const bool shows = trial.echo[step - 1] > 4 * limit * (1 + trial.leverage[step]);
-    const bool real = shows & (trial.distance[step] <= limit);
-    reach = jumped & !real ? steps.setting().lags : reach - 1;
-    reach = steps.linked[step] ? reach : 0;
-    follows[step] = reach > 0;
+  const Index size = steps.size();
+  std::uint8_t* marks = follows.data();
+  const float* sizes = trial.size.data();
+  const float* echo = trial.echo.data();
+  const float* leverage = trial.leverage.data();
+  const float* distance = trial.distance.data();
+  const std::uint8_t* linked = steps.linked.data();
+#pragma omp simd
+  for (Index step = 1; step < size; ++step) {
+    const bool shows = echo[step - 1] > 4 * limit * (1 + leverage[step]);
+    const bool real = shows & (distance[step] <= limit);
+    marks[step] = (sizes[step - 1] > jump) & !real & linked[step];
+  }
+  const Index lags = steps.setting().lags;
+  for (Index step = 1, reach = 0; lags > 1 && step < size; ++step) {
+    reach = (marks[step] ? lags : reach - 1) * linked[step];
+    marks[step] = reach > 0;
   }
   return follows;
 }

@@ -1,9 +1,11 @@
 #include "identify/robust/episodes.hpp"
 
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "identify/robust/admission.hpp"
+#include "identify/robust/healthy_sample.hpp"
 #include "identify/robust/lasting_push.hpp"
 #include "identify/robust/quantile.hpp"
 #include "identify/robust/regime.hpp"
@@ -11,32 +13,58 @@
 namespace robsid::robust {
 namespace {
 
-/// Fits one quarter of the kept steps, and then again and again the calmest 60% of them all.
-Trial calm_start(const StepSet& steps, const Trial& best, Index quarter) {
+/// The values at the `marked` steps.
+std::vector<float> values_at(const std::vector<float>& values, const Marks& marked) {
+  std::vector<float> picked(values.size() + 1);
+  std::size_t count = 0;
+  for (std::size_t step = 0; step < values.size(); ++step) {
+    picked[count] = values[step];
+    count += marked[step];
+  }
+  picked.resize(count);
+  return picked;
+}
+
+Trial fit_quarter(const StepSet& steps, const Trial& best, Range quarter) {
+  Marks kept(steps.size());
+  std::copy_n(best.kept.begin() + quarter.begin, quarter.size(), kept.begin() + quarter.begin);
+  return try_steps(steps, std::move(kept), best.law.coef);
+}
+
+/// Whether the levels vary no more than those of white noise. No stretch is then calmer than
+/// others.
+bool is_level(const StepSet& steps, const Trial& trial, const Marks& passed) {
+  std::vector<float> values = values_at(levels(steps, trial, passed), passed);
+  const double by_chance = 1 + 6 * std::sqrt(ratio(2, kWindow * steps.shape().targets));
+  return std::ranges::max(values) <= std::min(1.0, by_chance * quantile(values, 0.5));
+}
+
+/// Fits again and again the calmest 60% of the `passed` steps.
+Trial calmed(const StepSet& steps, Trial trial, const Marks& passed) {
   constexpr int kRounds = 3;
-  const Index total = count(best.kept);
-  Marks kept = best.kept;
-  Index seen = 0;
-  for (std::uint8_t& mark : kept) mark = mark && 4 * seen++ / total == quarter;
-  Trial trial = try_steps(steps, kept, best.law.coef);
   for (int round = 0; round < kRounds; ++round) {
-    const std::vector<float> level = levels(steps, trial, best.kept);
-    std::vector<float> values;
-    for (Index step = 0; step < steps.size(); ++step) {
-      if (best.kept[step]) values.push_back(level[step]);
-    }
+    const std::vector<float> level = levels(steps, trial, passed);
+    std::vector<float> values = values_at(level, passed);
     const float calm = quantile(values, 0.6);
-    for (Index step = 0; step < steps.size(); ++step) {
-      kept[step] = best.kept[step] && level[step] <= calm;
-    }
-    trial = try_steps(steps, kept, trial.law.coef);
+    Marks kept = passed;
+    for (Index step = 0; step < steps.size(); ++step) kept[step] &= level[step] <= calm;
+    trial = try_steps(steps, std::move(kept), trial.law.coef);
   }
   return trial;
 }
 
-Trial tightest_start(const StepSet& steps, const Trial& best) {
+/// The calmest fit that starts from a quarter of the kept steps. Empty if each sees a level log.
+std::optional<Trial> tightest_start(const StepSet& steps, const Trial& best) {
+  const std::vector<Range> quarters = folds(best.kept, 4);
   std::array<Trial, 4> starts;
-  steps.context().parallel_for(4, [&](Index k) { starts[k] = calm_start(steps, best, k); });
+  std::array<bool, 4> level{};
+  steps.context().parallel_for(4, [&](Index k) {
+    starts[k] = fit_quarter(steps, best, quarters[k]);
+    level[k] = is_level(steps, starts[k], best.kept);
+  });
+  if (std::ranges::count(level, true) == 4) return {};
+  steps.context().parallel_for(
+      4, [&](Index k) { starts[k] = calmed(steps, std::move(starts[k]), best.kept); });
   return std::move(*std::ranges::max_element(starts, {}, [](const Trial& trial) {
     return trial.law.whiten.diagonal().array().log().sum();
   }));
@@ -62,9 +90,10 @@ std::optional<Trial> without_high_levels(const StepSet& steps, const Trial& best
   if (has_lost_its_noise(steps, best)) return {};
   Marks trusted = marks_of(steps, Prior::kTrusted);
   const bool anchored = count(trusted) >= 2 * (p + n);
-  Trial start =
+  std::optional<Trial> start =
       anchored ? try_steps(steps, std::move(trusted), best.law.coef) : tightest_start(steps, best);
-  Trial calm = grow(steps, std::move(start), [&](const Trial& trial) {
+  if (!start) return {};
+  Trial calm = grow(steps, std::move(*start), [&](const Trial& trial) {
     return calm_steps(steps, levels(steps, trial, best.kept), best.kept);
   });
   const Index left = count(calm.kept);

@@ -4,6 +4,7 @@
 
 #include "core/linalg.hpp"
 #include "identify/robust/gaussian.hpp"
+#include "kernels/quick_product.hpp"
 
 namespace robsid::robust {
 namespace {
@@ -33,12 +34,13 @@ struct Correction {
     sums.gram.diagonal().array() += ridge;
     root = whitener(sums.gram);
     change = known.any() ? known.change(sums.gram, sums.cross)
-                         : times(times_transposed(sums.cross, root), root);
+                         : quick_times(quick_times_transposed(sums.cross, root), root);
   }
 
   /// The sum of r r' after the change.
   [[nodiscard]] Matrix squares_left() const {
-    const Matrix gain = times_transposed(2 * sums.cross - times(change, sums.gram), change);
+    const Matrix gain =
+        quick_times_transposed(2 * sums.cross - quick_times(change, sums.gram), change);
     return sums.squares - (gain + gain.transpose()) / 2;
   }
 };
@@ -50,6 +52,19 @@ ResidualSums weighted_sums(const StepSet& steps, Range stretch, const Weigh& wei
 }
 
 }  // namespace
+
+void weigh_kept(const Block& block, const Marks& kept, const double* squares, double* weights) {
+  constexpr double kMostSquares = 1e10;
+  const std::uint8_t* marks = &kept[block.first];
+  if (kernels().largest(squares, block.count) <= kMostSquares) {
+#pragma omp simd
+    for (Index t = 0; t < block.count; ++t) weights[t] = marks[t];
+    return;
+  }
+  for (Index t = 0; t < block.count; ++t) {
+    weights[t] = marks[t] * (kMostSquares / std::max(squares[t], kMostSquares));
+  }
+}
 
 Matrix correct(const StepSet& steps, Range stretch, const Weigh& weigh, const Matrix& coef) {
   return coef +
@@ -64,9 +79,7 @@ ResidualSums kept_sums(const StepSet& steps, const Marks& kept, const Matrix& co
   const Index p = steps.shape().regressors;
   const Weigh weigh = [&](const Block& block, double* weights) {
     kernels().dots(weights, block.z, block.z, p, block.width);
-    const std::uint8_t* marks = &kept[block.first];
-#pragma omp simd
-    for (Index t = 0; t < block.count; ++t) weights[t] = marks[t] * step_weight(weights[t]);
+    weigh_kept(block, kept, weights, weights);
   };
   const Range stretch{std::ranges::find(kept, 1) - kept.begin(),
                       kept.rend() - std::find(kept.rbegin(), kept.rend(), 1)};
@@ -104,7 +117,9 @@ Matrix residuals(const StepSet& steps, const Matrix& coef, Range stretch) {
   for (Index index = stretch.begin / kBlock; index < block_count(stretch.end); ++index) {
     const Block block = steps.table().block(index);
     kernels().residual(lines.data(), block.y, coef.data(), n, block.z, p, block.width);
-    all.middleCols(block.first, kBlock) = lines;
+    for (Index state = 0; state < n; ++state) {
+      std::copy_n(&lines(state, 0), kBlock, &all(state, block.first));
+    }
   }
   return all;
 }
@@ -133,7 +148,7 @@ Vector lasting_variance(const StepSet& steps, const Law& law, const Marks& kept)
 }
 
 Matrix transition(const StepSet& steps, const Matrix& coef) {
-  return times(coef, steps.setting().form.frame.basis->leftCols(coef.rows()));
+  return quick_times(coef, steps.setting().form.frame.basis->leftCols(coef.rows()));
 }
 
 }  // namespace robsid::robust

@@ -24,12 +24,9 @@ inline bool is_exact(const Setting& setting, const Law& law, Index state) {
   return law.variance[state] <= 100 * setting.rounding[state];
 }
 
-/// The weight of a kept step whose regressors have these `squares`. It is 1 unless they are so
-/// large that a Gram matrix would lose the other steps beside them.
-inline double step_weight(double squares) {
-  constexpr double kMostSquares = 1e10;
-  return kMostSquares / std::max(squares, kMostSquares);
-}
+/// The weights of a block's steps, whose regressors have these `squares`. A kept step's is 1 unless
+/// they are so large that a Gram matrix would lose the other steps beside them.
+void weigh_kept(const Block& block, const Marks& kept, const double* squares, double* weights);
 
 /// Least squares on the `kept` steps, as a correction to `coef`. It keeps the known entries, and
 /// leaves alone the directions that these steps do not excite.

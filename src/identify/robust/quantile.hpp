@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "robsid/types.hpp"
+#include "core/ranked.hpp"
 
 namespace robsid::robust {
 
@@ -12,10 +12,8 @@ template <class Value>
 Value quantile(std::vector<Value>& values, double share) {
   if (values.empty()) return 0;
   const Index count = std::ssize(values);
-  const auto at =
-      values.begin() + std::min(count - 1, static_cast<Index>(share * static_cast<double>(count)));
-  std::nth_element(values.begin(), at, values.end());
-  return *at;
+  return ranked(std::span(values),
+                std::min(count - 1, static_cast<Index>(share * static_cast<double>(count))));
 }
 
 /// part / whole, or 0 of nothing.

@@ -1,8 +1,10 @@
 #include "identify/robust/search.hpp"
 
+#include <array>
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <ranges>
 
 #include "identify/robust/admission.hpp"
 #include "identify/robust/quantile.hpp"
@@ -67,6 +69,51 @@ std::vector<Start> list_starts(const StepSet& steps, const Marks& all) {
   return starts;
 }
 
+/// Whether growing from `kept`, which `trial` admits, would only repeat the growth from `other`:
+/// they differ in few steps, and the trial sees no gross one among those of the other.
+bool is_alike(const Trial& trial, const Marks& kept, const Marks& other) {
+  const auto gross = static_cast<float>(2 * trial.cut);
+  const float* distance = trial.distance.data();
+  const Index size = std::ssize(kept);
+  int differing = 0;
+  int grave = 0;
+#pragma omp simd reduction(+ : differing, grave)
+  for (Index step = 0; step < size; ++step) {
+    differing += kept[step] ^ other[step];
+    grave += (other[step] > kept[step]) & (distance[step] > gross);
+  }
+  return grave == 0 && differing <= size / 50;
+}
+
+/// Grows each start. Most come to sets that the first two have passed through, and end there empty.
+std::vector<std::optional<Trial>> grow_starts(const StepSet& steps,
+                                              const std::vector<Start>& starts) {
+  constexpr Index kLeaders = 2;
+  std::vector<std::optional<Trial>> found(starts.size());
+  std::array<std::vector<Marks>, kLeaders> paths;
+  steps.context().parallel_for(std::ssize(starts), [&](Index k) {
+    found[k] = starts[k].make();
+    if (k >= kLeaders) return;
+    found[k] = grow(steps, std::move(*found[k]), [&](const Trial& trial) {
+      return paths[k].emplace_back(admitted(steps, trial));
+    });
+  });
+  steps.context().parallel_for(std::ssize(starts) - kLeaders, [&](Index follower) {
+    std::optional<Trial>& own = found[kLeaders + follower];
+    if (!own) return;
+    bool joined = false;
+    own = grow(steps, std::move(*own), [&](const Trial& trial) {
+      Marks kept = admitted(steps, trial);
+      joined = std::ranges::any_of(paths | std::views::join, [&](const Marks& other) {
+        return is_alike(trial, kept, other);
+      });
+      return joined ? trial.kept : kept;
+    });
+    if (joined) own.reset();
+  });
+  return found;
+}
+
 }  // namespace
 
 Trial search(const StepSet& steps) {
@@ -80,13 +127,10 @@ Trial search(const StepSet& steps) {
   if (too_few(steps, all)) return try_steps(steps, all, start);
 
   const std::vector<Start> starts = list_starts(steps, all);
-  std::vector<std::optional<Trial>> found(starts.size());
+  std::vector<std::optional<Trial>> found = grow_starts(steps, starts);
   Vector costs = Vector::Constant(std::ssize(starts), std::numeric_limits<double>::infinity());
   steps.context().parallel_for(costs.size(), [&](Index k) {
-    std::optional<Trial> first = starts[k].make();
-    if (!first) return;
-    found[k] = grow(steps, std::move(*first), admit);
-    costs[k] = cost(steps, *found[k], starts[k].most_lost);
+    if (found[k]) costs[k] = cost(steps, *found[k], starts[k].most_lost);
   });
   Index best = cheapest(costs);
   // The choice passes on from a trial that is only the quiet part of another.

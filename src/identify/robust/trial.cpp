@@ -1,11 +1,12 @@
 #include "identify/robust/trial.hpp"
 
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <utility>
 
-#include "core/linalg.hpp"
+#include "kernels/quick_product.hpp"
 
 namespace robsid::robust {
 namespace {
@@ -19,7 +20,7 @@ class JudgePass final : public Pass {
   JudgePass(const StepSet& steps, Trial& trial)
       : steps_(steps),
         trial_(trial),
-        echo_(times(trial.law.whiten, transition(steps, trial.law.coef))) {}
+        echo_(quick_times(trial.law.whiten, transition(steps, trial.law.coef))) {}
 
   [[nodiscard]] Totals start(const Shape& /*shape*/) const override {
     return {.sums = std::vector<double>(kTailBins)};
@@ -58,23 +59,18 @@ class JudgePass final : public Pass {
     double* whitened;  // the regressors in the end, and room for other products before
   };
 
-  static float narrow(double value) { return static_cast<float>(value < 1e30 ? value : 1e30); }
-
   void store(const Block& block, const Lines& lines) const {
-    const std::uint8_t* kept = &trial_.kept[block.first];
-    float* distance = &trial_.distance[block.first];
-    float* size = &trial_.size[block.first];
-    float* leverage = &trial_.leverage[block.first];
-    float* echo = &trial_.echo[block.first];
-#pragma omp simd
-    for (Index t = 0; t < block.count; ++t) {
-      const double pull = kept[t] * step_weight(lines.squares[t]) * lines.leverage[t];
-      const double rest = pull < 1 - 1e-6 ? 1 - pull : 1e-6;
-      distance[t] = narrow(lines.size[t] / (rest * (rest + lines.leverage[t])));
-      size[t] = narrow(lines.size[t]);
-      leverage[t] = narrow(lines.leverage[t] / rest);
-      echo[t] = narrow(lines.echo[t]);
-    }
+    const Kernels& kernel = kernels();
+    std::array<double, kBlock> weights{};
+    std::array<double, kBlock> leverage{};
+    weigh_kept(block, trial_.kept, lines.squares, weights.data());
+    std::copy_n(lines.leverage, block.width, leverage.data());
+    double* distance = weights.data();
+    kernel.leave_out(distance, leverage.data(), lines.size, weights.data(), block.width);
+    kernel.narrow(&trial_.distance[block.first], distance, block.count);
+    kernel.narrow(&trial_.size[block.first], lines.size, block.count);
+    kernel.narrow(&trial_.leverage[block.first], leverage.data(), block.count);
+    kernel.narrow(&trial_.echo[block.first], lines.echo, block.count);
   }
 
   /// Rounding errors grow with the values, so no single covariance describes them.
@@ -103,9 +99,15 @@ class JudgePass final : public Pass {
 
   void count_tail(const Block& block, const Lines& lines, std::vector<double>& bins) const {
     const auto limit = static_cast<float>(trial_.law.limit);
-    for (Index t = 0; t < block.count; ++t) {
+    // Listed without a branch, since which steps are hit cannot be guessed.
+    std::array<int, kBlock> beyond{};
+    std::size_t count = 0;
+    for (int t = 0; t < block.count; ++t) {
+      beyond[count] = t;
+      count += trial_.distance[block.first + t] > limit ? 1 : 0;
+    }
+    for (const Index t : std::span(beyond).first(count)) {
       const Index step = block.first + t;
-      if (trial_.distance[step] <= limit) continue;
       if (is_unseen(lines, t)) {
         trial_.distance[step] = 0;
       } else if (is_rounding(block, lines, t)) {

@@ -113,4 +113,20 @@ inline TrimmedSums trim(double* inside, const double* squares, double limit, Siz
   return {norms, kept, kept_squares};
 }
 
+inline void leave_out(double* distances, double* leverages, const double* sizes,
+                      const double* weights, Size width) {
+#pragma omp simd
+  for (Size t = 0; t < width; ++t) {
+    const double pull = weights[t] * leverages[t];
+    const double rest = pull < 1 - 1e-6 ? 1 - pull : 1e-6;
+    distances[t] = sizes[t] / (rest * (rest + leverages[t]));
+    leverages[t] /= rest;
+  }
+}
+
+inline void narrow(float* out, const double* line, Size count) {
+#pragma omp simd
+  for (Size t = 0; t < count; ++t) out[t] = static_cast<float>(line[t] < 1e30 ? line[t] : 1e30);
+}
+
 }  // namespace robsid::ROBSID_ISA

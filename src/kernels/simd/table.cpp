@@ -19,6 +19,7 @@ const Kernels kKernels{
     .cross = cross,
     .gram = gram,
     .small_product = small_product,
+    .vector_product = vector_product,
     .dots = dots,
     .scale = scale_steps<false>,
     .add_scaled = scale_steps<true>,
@@ -26,6 +27,8 @@ const Kernels kKernels{
     .largest = largest,
     .reweigh = reweigh,
     .trim = trim,
+    .leave_out = leave_out,
+    .narrow = narrow,
 };
 
 }  // namespace robsid::ROBSID_ISA
