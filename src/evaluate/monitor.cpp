@@ -7,6 +7,7 @@
 #include "core/require.hpp"
 #include "evaluate/drift_window.hpp"
 #include "evaluate/involvement.hpp"
+#include "kernels/vector_map.hpp"
 #include "robsid/score.hpp"
 
 namespace robsid {
@@ -27,14 +28,6 @@ double limit_at(const Tail& tail, double rate) {
   return tail.base - tail.slope * std::log(rate / 2);
 }
 
-/// out = matrix in. At these sizes a plain loop beats a call of a general product.
-void apply(const Matrix& matrix, const double* in, double* out) {
-  const Index size = matrix.cols();
-  for (Index row = 0; row < matrix.rows(); ++row) {
-    out[row] = matrix.row(row).dot(Eigen::Map<const Eigen::RowVectorXd>(in, size));
-  }
-}
-
 }  // namespace
 
 class Monitor::Engine {
@@ -42,16 +35,18 @@ class Monitor::Engine {
   Engine(const Model& model, std::optional<double> false_alarm_rate)
       : detector_(checked_detector(model)),
         names_(model.states),
-        coef_(coefficients(model)),
+        predict_(coefficients(model)),
+        whiten_(detector_.whiten),
+        leverage_(detector_.leverage),
+        drift_(detector_.drift),
         history_(history(model.structure)),
         past_(std::bit_ceil(static_cast<std::size_t>(history_)),
               std::ssize(model.states) + std::ssize(model.inputs)),
         regressors_(model),
-        centred_(coef_.cols()),
-        disturbance_(Vector::Zero(coef_.rows())),
-        step_(coef_.rows() + detector_.leverage.rows()),
-        drift_(coef_.rows()),
-        window_(detector_.window, coef_.rows(), detector_.leverage.rows()) {
+        centred_(detector_.centre.size()),
+        disturbance_(Vector::Zero(model.A.rows())),
+        step_(model.A.rows() + detector_.leverage.rows()),
+        window_(detector_.window, model.A.rows(), detector_.leverage.rows()) {
     names_.insert(names_.end(), model.inputs.begin(), model.inputs.end());
     const double rate = false_alarm_rate.value_or(detector_.false_alarm_rate);
     require_false_alarm_rate(rate);
@@ -91,21 +86,20 @@ class Monitor::Engine {
   bool predict(std::span<const double> row) {
     const Vector& regressors = regressors_.gather(
         [&](Index column, Index back) { return past_(slot(seen_ - back), column); });
-    const Eigen::Map<const Vector> states(row.data(), coef_.rows());
+    const Eigen::Map<const Vector> states(row.data(), disturbance_.size());
     if (std::isnan((regressors * 0).sum() + (states * 0).sum())) return false;
-    apply(coef_, regressors.data(), disturbance_.data());
-    disturbance_ = states - disturbance_;
+    disturbance_ = states - predict_(regressors.data());
     return true;
   }
 
   void test(std::span<const double> row) {
     centred_ = regressors_.values() - detector_.centre;
-    apply(detector_.whiten, disturbance_.data(), step_.data());
-    apply(detector_.leverage, centred_.data(), step_.data() + coef_.rows());
+    step_.head(disturbance_.size()) = whiten_(disturbance_.data());
+    step_.tail(detector_.leverage.rows()) = leverage_(centred_.data());
     if (!(step_.squaredNorm() < kVastStep * kVastStep)) shrink_step();
     last_.spike = window_.push(step_, cap_) / spike_limit_;
-    apply(detector_.drift, window_.residual_sum().data(), drift_.data());
-    last_.drift = window_.weight() * drift_.squaredNorm() / drift_limit_;
+    last_.drift =
+        window_.weight() * drift_(window_.residual_sum().data()).squaredNorm() / drift_limit_;
     moved_.clear();
     for (const auto& [column, value] : detector_.constants) {
       if (std::isfinite(row[column]) && row[column] != value) moved_.push_back(column);
@@ -119,13 +113,16 @@ class Monitor::Engine {
     if (step_.allFinite()) {
       step_ *= kVastStep / step_.cwiseAbs().maxCoeff();
     } else {
-      step_.setZero().head(coef_.rows()).setConstant(kVastStep);
+      step_.setZero().head(disturbance_.size()).setConstant(kVastStep);
     }
   }
 
   Detector detector_;
   std::vector<std::string> names_;
-  Matrix coef_;
+  VectorMap predict_;
+  VectorMap whiten_;
+  VectorMap leverage_;
+  VectorMap drift_;
   Index history_;
   double spike_limit_ = 0;
   double drift_limit_ = 0;
@@ -137,7 +134,6 @@ class Monitor::Engine {
   Vector centred_;
   Vector disturbance_;
   Vector step_;
-  Vector drift_;
   DriftWindow window_;
   std::vector<Index> moved_;
   StepScore last_;
