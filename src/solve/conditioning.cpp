@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/linalg.hpp"
+#include "kernels/quick_product.hpp"
 #include "solve/moments.hpp"
 
 namespace robsid {
@@ -30,7 +30,8 @@ bool accept_moments(const Moments& moments, Conditioning& result) {
   if (!factor) return false;
   result.whitener = invert_lower(*factor);
   result.inflation = result.whitener.colwise().squaredNorm().dot(moments.gram.diagonal());
-  result.least_squares = times(times_transposed(moments.cross, result.whitener), result.whitener);
+  result.least_squares =
+      quick_times(quick_times_transposed(moments.cross, result.whitener), result.whitener);
   return result.inflation * kResolvedShare < 1;
 }
 

@@ -45,18 +45,25 @@ Matrix HessianSum::matrix(const double* sums, const Shape& shape) {
   return hessian;
 }
 
-double hessian_cost(const Shape& shape) {
+double pass_work(const Shape& shape) {
+  constexpr Index kOverheadPerStep = 60;
+  return static_cast<double>(shape.steps) *
+         static_cast<double>(2 * shape.regressors * shape.targets + kOverheadPerStep);
+}
+
+double factorising_work(double unknowns) {
   constexpr double kSlowerThanKernels = 4;
-  constexpr double kOverheadPerStep = 60;
-  const auto steps = static_cast<double>(shape.steps);
+  return kSlowerThanKernels * unknowns * unknowns * unknowns / 6;
+}
+
+double hessian_cost(const Shape& shape) {
+  if (shape.targets == 1) return 1;
   const auto unknowns = static_cast<double>(shape.regressors * shape.targets);
-  const double work = steps * unknowns * unknowns / (shape.targets == 1 ? 2 : 3) +
-                      kSlowerThanKernels * unknowns * unknowns * unknowns / 6;
-  return shape.targets == 1 ? 1 : work / (steps * (2 * unknowns + kOverheadPerStep));
+  return (static_cast<double>(shape.steps) * unknowns * unknowns / 3 + factorising_work(unknowns)) /
+         pass_work(shape);
 }
 
 bool hessian_fits(const Shape& shape) {
-  constexpr Index kMostUnknowns = 1200;
   return shape.targets == 1 || shape.regressors * shape.targets <= kMostUnknowns;
 }
 

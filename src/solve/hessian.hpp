@@ -34,6 +34,12 @@ class HessianSum {
   Panel products_;
 };
 
+/// The side of the largest matrix that is formed by choice.
+inline constexpr Index kMostUnknowns = 1200;
+
+/// The work of a gradient pass and of a Cholesky factorisation, in multiply-adds of the kernels.
+double pass_work(const Shape& shape);
+double factorising_work(double unknowns);
 /// What summing and factorising the Hessian costs, in gradient passes.
 double hessian_cost(const Shape& shape);
 /// Whether the Hessian takes little enough memory to be formed by choice.

@@ -7,6 +7,7 @@
 #include "solve/hessian.hpp"
 #include "solve/solve.hpp"
 #include "solve/stages.hpp"
+#include "solve/step_hessian.hpp"
 
 namespace robsid {
 namespace {
@@ -27,16 +28,19 @@ bool suits_interior_point(const Shape& shape) {
 
 void run_stages(Search& search) {
   constexpr double kSecondOrderIterations = 12;
+  const Shape shape = search.shape();
+  const bool by_steps = suits_step_hessian(shape);
+  const double cost = by_steps ? StepHessian::cost(shape) : hessian_cost(shape);
   const double patience =
-      search.shape().targets == 1
-          ? 1
-          : std::min(kSecondOrderIterations * (2 + hessian_cost(search.shape())), 150.0);
+      shape.targets == 1 ? 1 : std::min(kSecondOrderIterations * (2 + cost), 150.0);
   reweight(search, patience);
   const bool second_order = !search.solved();
   if (second_order) {
     if (search.problem().conditioning().inflation > 1e4) search.whiten();
-    if (suits_interior_point(search.shape()))
+    if (by_steps) follow_path_by_steps(search);
+    if (!search.solved() && suits_interior_point(shape)) {
       run_interior_point(search, search.mean_residual() / 4);
+    }
     if (!search.solved()) follow_smoothing_path(search);
   }
   if (search.solved() && !search.is_exact() && (second_order || search.some_tiny()))

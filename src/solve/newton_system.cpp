@@ -1,6 +1,6 @@
 #include "solve/newton_system.hpp"
 
-#include "core/linalg.hpp"
+#include "kernels/quick_product.hpp"
 
 namespace robsid {
 
@@ -9,7 +9,7 @@ NewtonStep solve_by_passes(Search& search, SmoothedPoint point, const Matrix& pu
                            const Effort& effort) {
   NewtonStep result{Matrix::Zero(pull.rows(), pull.cols())};
   Matrix residual = wanted;
-  Matrix direction = times(residual, preconditioner);
+  Matrix direction = quick_times(residual, preconditioner);
   double size = inner(residual, direction);
   const double goal = size * effort.reduction * effort.reduction;
   for (int pass = 0; pass < effort.most_passes && !result.accurate && !search.solved(); ++pass) {
@@ -30,7 +30,7 @@ NewtonStep solve_by_passes(Search& search, SmoothedPoint point, const Matrix& pu
     }
     result.step += (size / curvature) * direction;
     residual -= (size / curvature) * image;
-    const Matrix preconditioned = times(residual, preconditioner);
+    const Matrix preconditioned = quick_times(residual, preconditioner);
     const double previous = std::exchange(size, inner(residual, preconditioned));
     direction = preconditioned + (size / previous) * direction;
     result.accurate = size <= goal;

@@ -35,7 +35,7 @@ Problem Problem::whitened(Matrix& coef, Context& context) const {
 }
 
 Matrix Problem::least_squares_step(const Matrix& cross) const {
-  return times(times_transposed(cross, conditioning_.whitener), conditioning_.whitener);
+  return quick_times(quick_times(cross, transposed_whitener_), conditioning_.whitener);
 }
 
 double Problem::projected_norm(const Matrix& cross) const {

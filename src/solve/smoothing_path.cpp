@@ -5,16 +5,19 @@
 #include "solve/hessian.hpp"
 #include "solve/newton_system.hpp"
 #include "solve/stages.hpp"
+#include "solve/step_hessian.hpp"
 
 namespace robsid {
 namespace {
 
 class SmoothingPath {
  public:
-  explicit SmoothingPath(Search& search)
+  SmoothingPath(Search& search, bool by_steps)
       : search_(search),
         passes_per_hessian_(hessian_cost(search.shape())),
-        dense_(passes_per_hessian_ < 8) {}
+        dense_(by_steps || passes_per_hessian_ < 8) {
+    if (by_steps) by_steps_.emplace(search.problem().view(), search.context());
+  }
 
   void run() {
     start();
@@ -41,16 +44,20 @@ class SmoothingPath {
     const SmoothedSums sums = search_.evaluate(point_, {.quantile = true});
     const auto steps = static_cast<double>(search_.shape().steps);
     lower_third_ = sums.lower_third;
-    point_.smoothing = std::max(sums.lower_third / 8, search_.allowed_gap() / steps);
+    // With so few steps, reweighting has collapsed many residuals, and some of them wrongly.
+    const double usual = by_steps_ ? search_.mean_residual() : sums.lower_third;
+    point_.smoothing = std::max(usual / 8, search_.allowed_gap() / steps);
     measure();
   }
 
   void measure() {
-    sums_ = search_.evaluate(
-        point_, {.curvature = dense_ ? Curvature::kHessian : Curvature::kMajorant, .drift = true});
+    const Curvature summed = dense_ ? Curvature::kHessian : Curvature::kMajorant;
+    sums_ = search_.evaluate(point_,
+                             {.curvature = by_steps_ ? Curvature::kNone : summed, .drift = true});
   }
 
   bool factorise() {
+    if (by_steps_) return by_steps_->factorise(point_);
     if (switch_to_dense_ && !std::exchange(dense_, true)) measure();
     std::optional<Matrix> factor =
         dense_ ? ridged_cholesky(sums_.curvature) : ridged_inverse(sums_.curvature);
@@ -59,6 +66,7 @@ class SmoothingPath {
   }
 
   Matrix solve(const Matrix& wanted) {
+    if (by_steps_) return by_steps_->solve(wanted);
     if (dense_) return solve_within(std::nullopt, factor_, wanted);
     constexpr double kMostPasses = 200;
     const Effort effort{
@@ -137,6 +145,7 @@ class SmoothingPath {
   double passes_per_hessian_;
   bool dense_;
   bool switch_to_dense_ = false;
+  std::optional<StepHessian> by_steps_;
   SmoothedPoint point_;
   SmoothedSums sums_;
   Matrix factor_;  // of the Hessian, or the inverse of the majorant
@@ -149,6 +158,7 @@ class SmoothingPath {
 
 }  // namespace
 
-void follow_smoothing_path(Search& search) { SmoothingPath(search).run(); }
+void follow_smoothing_path(Search& search) { SmoothingPath(search, false).run(); }
+void follow_path_by_steps(Search& search) { SmoothingPath(search, true).run(); }
 
 }  // namespace robsid

@@ -30,5 +30,7 @@ void solve_band(Search& search, const Matrix& coef, double limit, Index wanted);
 
 /// Newton's method on ever less smoothed norms. It keeps nothing per step, so it suits any log.
 void follow_smoothing_path(Search& search);
+/// The same with a StepHessian, for a log that it suits.
+void follow_path_by_steps(Search& search);
 
 }  // namespace robsid

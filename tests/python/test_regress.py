@@ -29,7 +29,7 @@ def nearly_collinear(seed):
 
 
 # Between them they reach every stage: reweighting, exact steps, the interior point, the smoothing
-# path with and without a Hessian, and the band.
+# path with either Hessian and without one, and the band.
 INSTANCES = {
     "exact": lambda seed: steps_of(seed, n=6, steps=300),
     "noisy": lambda seed: steps_of(seed, n=6, steps=300, noise=1),
@@ -37,6 +37,7 @@ INSTANCES = {
     "no attack": lambda seed: steps_of(seed, share=0),
     "few steps": lambda seed: steps_of(seed, n=8, steps=11, noise=1),
     "few steps, many states": lambda seed: steps_of(seed, n=36, m=0, steps=44, noise=1),
+    "few steps, very many states": lambda seed: steps_of(seed, n=70, m=0, steps=80, noise=1),
     "fewer steps than regressors": lambda seed: steps_of(seed, n=8, steps=5, noise=1),
     "one state": lambda seed: steps_of(seed, n=1, m=3, noise=1),
     "one state, long": lambda seed: steps_of(seed, n=1, m=3, steps=6000, noise=1, offset=True),
