@@ -20,9 +20,18 @@ void append_json(const Json& value, const std::string& margin, std::string& text
     text += compact_json(value);
     return;
   }
-  const bool flat =
-      value.is_array() && std::none_of(value.begin(), value.end(),
-                                       [](const Json& entry) { return entry.is_structured(); });
+  const auto all_are = [&](auto is_so) {
+    return value.is_array() && std::all_of(value.begin(), value.end(), is_so);
+  };
+  // Numbers hold no commas, and a dump per entry would take most of the time.
+  if (all_are([](const Json& entry) { return entry.is_number(); })) {
+    for (const char letter : compact_json(value)) {
+      text += letter;
+      if (letter == ',') text += ' ';
+    }
+    return;
+  }
+  const bool flat = all_are([](const Json& entry) { return !entry.is_structured(); });
   const std::string inner = margin + "  ";
   text += value.is_object() ? '{' : '[';
   for (auto entry = value.begin(); entry != value.end(); ++entry) {
@@ -105,11 +114,15 @@ std::vector<std::string> JsonField::keys() const {
   return keys;
 }
 
-std::vector<JsonField> JsonField::entries(std::optional<Index> count) const {
+void JsonField::must_be_list(std::optional<Index> count) const {
   must_be(value_->is_array(), "a list");
   if (count && std::ssize(*value_) != *count) {
     refuse("\"{}\" has {} entries, but must have {}", name_, value_->size(), *count);
   }
+}
+
+std::vector<JsonField> JsonField::entries(std::optional<Index> count) const {
+  must_be_list(count);
   std::vector<JsonField> fields;
   fields.reserve(value_->size());
   for (const Json& entry : *value_) {
@@ -149,9 +162,13 @@ std::vector<std::string> JsonField::texts() const {
 }
 
 Vector JsonField::vector(Index size) const {
-  const std::vector<JsonField> fields = entries(size);
+  must_be_list(size);
   Vector values(size);
-  for (Index index = 0; index < size; ++index) values[index] = fields[index].number();
+  for (Index index = 0; index < size; ++index) {
+    // An entry gets its name only for the error.
+    const Json& entry = (*value_)[index];
+    values[index] = entry.is_number() ? entry.get<double>() : entries()[index].number();
+  }
   return values;
 }
 

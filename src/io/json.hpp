@@ -56,6 +56,8 @@ class JsonField {
   void must_be(bool holds, std::string_view rule) const;
 
  private:
+  void must_be_list(std::optional<Index> count) const;
+
   const Json* value_;
   std::string name_;
 };
