@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "identify/robust/admission.hpp"
+#include "identify/robust/hidden_grid.hpp"
 #include "identify/robust/quantile.hpp"
 #include "identify/robust/search.hpp"
 
@@ -51,6 +52,20 @@ bool guard_against(Problem& problem, const Hold& hold) {
   return true;
 }
 
+/// Searches again whenever a state turns out to be coarse, now with the noise of its quantum.
+Trial search_past_grids(Problem& problem, const StepSet& sample) {
+  constexpr int kMostSearches = 3;
+  Trial best = search(sample);
+  for (int searches = 1; searches < kMostSearches && !problem.setting.known.all(); ++searches) {
+    const Vector quanta = hidden_quanta(sample, best);
+    if (quanta.isZero(0)) break;
+    const Vector own = quanta.cwiseQuotient(problem.setting.form.frame.scale.tail(quanta.size()));
+    for (Index state = 0; state < own.size(); ++state) problem.raise_floor(state, own[state]);
+    best = search(sample);
+  }
+  return best;
+}
+
 }  // namespace
 
 std::vector<RowRule> rules_of(std::span<const Hold* const> holds) {
@@ -73,7 +88,7 @@ Searched search_around_holds(Problem& problem) {
   for (const Hold* hold : holds) (withhold(problem, {&hold, 1}) ? stuck : lasting).push_back(hold);
   for (const Hold* hold : lasting) guard_against(problem, *hold);
   StepSet sample = problem.steps.select(problem.sample);
-  Trial best = search(sample);
+  Trial best = search_past_grids(problem, sample);
 
   bool swayed = false;
   const auto released = std::erase_if(stuck, [&](const Hold* hold) {

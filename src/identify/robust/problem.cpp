@@ -36,7 +36,8 @@ Problem::Problem(SegmentSource usable, const Survey& found, const Matrix& known)
       sample(search_sample(source.shape())),
       setting{.form = standard_form(structure, columns, source, sample, source.log().context()),
               .lags = structure.lags,
-              .inputs = std::ssize(dataset.inputs)},
+              .inputs = std::ssize(dataset.inputs),
+              .input_lags = structure.input_lags},
       steps(source, setting) {
   if (known.size() > 0) setting.known = KnownEntries(known, setting.form, structure.offset);
   // A model from another method is only as exact as its solver's tolerance.
