@@ -38,7 +38,36 @@ void sweep(Index blocks, Index stretches, Context& context, const Visit& visit) 
   });
 }
 
+void poll_at(Index block, Context& context) {
+  constexpr Index kBlocksPerPoll = 32;
+  if (block % kBlocksPerPoll == 0) context.poll();
+}
+
+bool is_plain(const Frame& frame) {
+  return frame.centre.size() + frame.scale.size() == 0 && !frame.regressors && !frame.basis &&
+         !frame.target;
+}
+
 }  // namespace
+
+/// Hands out panels that are ready. It allocates nothing, which counts on a short log.
+class LocalSource::StoredReader final : public BlockReader {
+ public:
+  StoredReader(const LocalSource& source, Context& context)
+      : source_(source), context_(context), shape_(source.shape()) {}
+
+  [[nodiscard]] Shape shape() const override { return shape_; }
+
+  Block read(Index block) override {
+    poll_at(block, context_);
+    return panel_block(source_.stored(block), shape_, block);
+  }
+
+ private:
+  const LocalSource& source_;
+  Context& context_;
+  Shape shape_;
+};
 
 /// Packs steps into panels, in the coordinates of a frame.
 class LocalSource::Reader final : public BlockReader {
@@ -60,17 +89,10 @@ class LocalSource::Reader final : public BlockReader {
   [[nodiscard]] Shape shape() const override { return shape_; }
 
   Block read(Index block) override {
-    constexpr Index kBlocksPerPoll = 32;
-    if (block % kBlocksPerPoll == 0) context_.poll();
+    poll_at(block, context_);
     const Range steps{block * kBlock, std::min(raw_.steps, (block + 1) * kBlock)};
-    const bool plain = frame_.centre.size() + frame_.scale.size() == 0 && !frame_.regressors &&
-                       !frame_.basis && !frame_.target;
-    const double* panel = plain ? source_.stored(block) : nullptr;
-    if (panel == nullptr) {
-      fill({&steps, 1}, panel_.data());
-      panel = panel_.data();
-    }
-    return panel_block(panel, shape_, block);
+    fill({&steps, 1}, panel_.data());
+    return panel_block(panel_.data(), shape_, block);
   }
 
   /// Writes `pieces`, at most kBlock steps in all, as one block.
@@ -131,16 +153,22 @@ class LocalSource::Reader final : public BlockReader {
 
 Totals LocalSource::run(const Pass& pass, const Frame& frame, Context& context) const {
   const Shape framed = frame.apply(shape());
-  std::vector<Totals> parts;
-  parts.push_back(pass.start(framed));
-  parts.resize(stretch_count(framed, std::ssize(parts[0].sums)));
-  sweep(block_count(framed.steps), std::ssize(parts), context, [&](Index stretch, Range blocks) {
-    if (stretch > 0) parts[stretch] = pass.start(framed);
-    Reader reader(*this, frame, context);
-    pass.run(reader, blocks, parts[stretch]);
-  });
-  for (std::size_t part = 1; part < parts.size(); ++part) parts[0].merge(parts[part]);
-  return std::move(parts[0]);
+  const bool ready = is_plain(frame) && stored(0) != nullptr;
+  Totals totals = pass.start(framed);
+  std::vector<Totals> later(stretch_count(framed, std::ssize(totals.sums)) - 1);
+  sweep(block_count(framed.steps), std::ssize(later) + 1, context,
+        [&](Index stretch, Range blocks) {
+          Totals& own = stretch == 0 ? totals : later[stretch - 1] = pass.start(framed);
+          if (ready) {
+            StoredReader reader(*this, context);
+            pass.run(reader, blocks, own);
+          } else {
+            Reader reader(*this, frame, context);
+            pass.run(reader, blocks, own);
+          }
+        });
+  for (const Totals& part : later) totals.merge(part);
+  return totals;
 }
 
 StepTable LocalSource::select(std::span<const Range> steps, const Frame& frame,

@@ -21,6 +21,7 @@ class LocalSource : public Source {
 
  private:
   class Reader;
+  class StoredReader;
 };
 
 }  // namespace robsid
