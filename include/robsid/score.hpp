@@ -51,6 +51,7 @@ class Monitor {
 struct ScoreOptions {
   std::optional<double> false_alarm_rate{};  ///< By default the model's own.
   Progress progress{};
+  int threads = 0;  ///< 0 for all cores. The result does not depend on it.
 };
 
 /// An entry per row, for the step that ends there.

@@ -13,10 +13,11 @@ void bind_score(nb::module_& module) {
 
   module.def(
       "score",
-      [](const Model& model, const Dataset& dataset, std::optional<double> false_alarm_rate) {
-        return score(model, dataset, {false_alarm_rate, interruptible()});
+      [](const Model& model, const Dataset& dataset, std::optional<double> false_alarm_rate,
+         int threads) {
+        return score(model, dataset, {false_alarm_rate, interruptible(), threads});
       },
-      "model"_a, "dataset"_a, "false_alarm_rate"_a, WithoutGil());
+      "model"_a, "dataset"_a, "false_alarm_rate"_a, "threads"_a, WithoutGil());
 }
 
 }  // namespace robsid::python

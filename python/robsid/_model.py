@@ -207,6 +207,7 @@ class Model:
         time: Any = None,
         run: str | None = None,
         false_alarm_rate: float | None = None,
+        threads: int | None = None,
     ) -> Scores:
         """Flag a new log causally: a row's score depends on no later row.
 
@@ -225,6 +226,8 @@ class Model:
             The column that tells which run a row belongs to.
         false_alarm_rate : float, optional
             The share of healthy steps that may raise an alarm; by default as it was fitted.
+        threads : int, optional
+            By default all cores. The result does not depend on it.
 
         Returns
         -------
@@ -243,8 +246,9 @@ class Model:
         >>> np.flatnonzero(model.score(noise[900:]).alarms)
         array([50])
         """
-        dataset = as_dataset(x, u, time=time, run=run, model=self._core)
-        found = _core.score(self._core, dataset._core, false_alarm_rate)
+        count = as_threads(threads)
+        dataset = as_dataset(x, u, threads=count, time=time, run=run, model=self._core)
+        found = _core.score(self._core, dataset._core, false_alarm_rate, count)
         return Scores(
             dataset._per_run(read_only(found.scores)), dataset._per_run(read_only(found.alarms))
         )

@@ -28,6 +28,8 @@ double limit_at(const Tail& tail, double rate) {
   return tail.base - tail.slope * std::log(rate / 2);
 }
 
+bool any_missing(const auto& values) { return std::isnan((values * 0).sum()); }
+
 }  // namespace
 
 class Monitor::Engine {
@@ -58,6 +60,7 @@ class Monitor::Engine {
   std::optional<StepScore> push(std::span<const double> row) {
     require(std::ssize(row) == past_.cols(), "a row has {} values, but the model has {} columns",
             row.size(), past_.cols());
+    complete_ = any_missing(Eigen::Map<const Vector>(row.data(), past_.cols())) ? 0 : complete_ + 1;
     const bool usable = seen_ >= history_ && predict(row);
     if (usable) test(row);
     std::ranges::copy(row, &past_(slot(seen_++), 0));
@@ -87,7 +90,7 @@ class Monitor::Engine {
     const Vector& regressors = regressors_.gather(
         [&](Index column, Index back) { return past_(slot(seen_ - back), column); });
     const Eigen::Map<const Vector> states(row.data(), disturbance_.size());
-    if (std::isnan((regressors * 0).sum() + (states * 0).sum())) return false;
+    if (complete_ <= history_ && (any_missing(regressors) || any_missing(states))) return false;
     disturbance_ = states - predict_(regressors.data());
     return true;
   }
@@ -128,8 +131,9 @@ class Monitor::Engine {
   double drift_limit_ = 0;
   double cap_ = 0;
 
-  Matrix past_;     // a ring of the last rows
-  Index seen_ = 0;  // rows since the last gap
+  Matrix past_;         // a ring of the last rows
+  Index seen_ = 0;      // rows since the last gap
+  Index complete_ = 0;  // rows since the last missing value
   StepRegressors regressors_;
   Vector centred_;
   Vector disturbance_;

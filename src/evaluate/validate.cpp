@@ -104,7 +104,8 @@ Validation validate(const Model& model, const Dataset& dataset, const ValidateOp
   Validation result{.states = model.states, .rows = {options.first_row, rows}};
   std::optional<Mask> flagged = options.flagged;
   if (!flagged && (model.detector || options.labels.size() > 0)) {
-    flagged = score(model, dataset, {.progress = options.progress}).alarms;
+    flagged =
+        score(model, dataset, {.progress = options.progress, .threads = options.threads}).alarms;
   }
   if (flagged) result.flagged = flagged->tail(result.rows.size()).count();
   if (options.labels.size() > 0) {

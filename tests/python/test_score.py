@@ -57,6 +57,17 @@ def test_scores_are_causal(log, model):
     assert np.array_equal(whole[:123], part, equal_nan=True)
 
 
+def test_a_score_depends_on_the_last_steps_alone_and_not_on_the_threads(log, model):
+    x = log.x[:9000].copy()
+    x[np.r_[1640:1660, 3000:3400:2]] = np.nan
+    whole = model.score(x, u=log.u[:9000]).scores
+    assert np.array_equal(whole, model.score(x, u=log.u[:9000], threads=1).scores, equal_nan=True)
+    for start in range(0, 8000, 500):
+        rows = slice(start, start + 1100)
+        part = model.score(x[rows], u=log.u[rows]).scores
+        np.testing.assert_allclose(part[600:], whole[rows][600:], rtol=1e-9)
+
+
 def test_a_small_lasting_fault_is_found(model):
     plant = Plant(0, rows=33_000)
     faulty = plant.pushed(np.arange(33_000) >= 32_700, np.array([0.2, 0, 0, 0]))

@@ -139,7 +139,8 @@ Evidence gather_evidence(const Fit& fit, const ReportOptions& options) {
   evidence.flagged = findings.flagged;
   if (options.whole_log) {
     require(evidence.held_out().size() > 0, "whole_log has no rows beyond the fitted ones");
-    Scores later = score(evidence.fit.model, evidence.log, {.progress = options.progress});
+    Scores later = score(evidence.fit.model, evidence.log,
+                         {.progress = options.progress, .threads = options.threads});
     later.scores.head(findings.scores.size()) = findings.scores;
     later.alarms.head(findings.flagged.size()) = findings.flagged;
     evidence.scores = std::move(later.scores);
