@@ -1,8 +1,8 @@
 #include "robsid/csv.hpp"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 
 #include "core/context.hpp"
@@ -28,7 +28,9 @@ std::string csv_name(const std::string& text) {
 std::string csv_lines(const Dataset& dataset, Range rows, const Timeline& time,
                       const std::vector<CsvColumn>& columns) {
   std::string text;
-  std::array<char, 32> digits{};
+  constexpr std::size_t kLongestCell = 32;
+  std::vector<char> cells(kLongestCell * columns.size());
+  text.reserve(20 * columns.size() * rows.size());
   auto run = std::ranges::upper_bound(dataset.runs, rows.begin, {}, &Range::end);
   for (Index row = 0; row < rows.size(); ++row) {
     while (rows.begin + row >= run->end) ++run;
@@ -39,13 +41,13 @@ std::string csv_lines(const Dataset& dataset, Range rows, const Timeline& time,
       text += ',';
     }
     if (time.stamps.values.rows() > 0) text += csv_quoted(stamp_text(time, row)) + ',';
+    char* end = cells.data();
     for (const CsvColumn& column : columns) {
       const double value = column.values(row, 0);
-      if (std::isfinite(value)) {
-        text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
-      }
-      text += ',';
+      if (std::isfinite(value)) end = fmt::format_to(end, FMT_COMPILE("{}"), value);
+      *end++ = ',';
     }
+    text.append(cells.data(), end);
     text.back() = '\n';
   }
   return text;
