@@ -1,13 +1,11 @@
 """The peak memory that a fit adds to its process, beside the size of the log."""
 
 import multiprocessing
-import re
-from pathlib import Path
 
 import numpy as np
 
 import robsid
-from timing import print_header, print_row
+from timing import added_megabytes, print_header, print_row
 
 # states, inputs, steps, lags
 SIZES = [(1, 1, 4_000_000, 1), (2, 1, 2_000_000, 10), (10, 3, 1_000_000, 1), (10, 3, 300_000, 20)]
@@ -15,18 +13,11 @@ SIZES += [(100, 20, 30_000, 3)]
 METHODS = ["auto", "sum-of-norms", "l1", "least-squares"]
 
 
-def megabytes(field):
-    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-
-
-def added_megabytes(states, inputs, steps, lags, method):
+def fit_megabytes(states, inputs, steps, lags, method):
     log = robsid.simulate(robsid.paper_system(states, inputs), steps=steps, noise=1)
     x, u = np.array(log.x), np.array(log.u)
     del log
-    Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
-    before = megabytes("VmRSS")
-    robsid.fit(x, u=u, lags=lags, method=method)
-    return megabytes("VmHWM") - before
+    return added_megabytes(lambda: robsid.fit(x, u=u, lags=lags, method=method))
 
 
 if __name__ == "__main__":
@@ -37,7 +28,7 @@ if __name__ == "__main__":
             # The l1 loss is a regression per state, which takes minutes on the widest logs.
             skipped = ["l1"] if size[0] * size[3] > 100 else []
             peaks = [
-                "" if method in skipped else f"{pool.apply(added_megabytes, (*size, method)):.0f}"
+                "" if method in skipped else f"{pool.apply(fit_megabytes, (*size, method)):.0f}"
                 for method in METHODS
             ]
             own = (size[0] + size[1]) * size[2] * 8 / 2**20
