@@ -61,9 +61,15 @@ Dataset read_log(const std::string& path, const LogOptions& options = {});
 /// The same for tables in memory. The dataset keeps its own copy.
 Dataset read_log(std::span<const Table> tables, const LogOptions& options = {});
 
-/// Reads some rows of a larger log. `sample`, read from other rows with the same options, gives the
-/// columns and the clock. No run is turned round, and a run column gives each its name.
+// For a log in parts, as on a cluster.
+
+/// Settles the columns from some stretches of the log, and leaves its clock unmeasured.
+Dataset read_sample(const Table& table, const LogOptions& options = {});
+/// Reads consecutive rows with the columns of `sample` and a clock of their own. A run column
+/// gives each run its name. `source_rows` shows whether they were out of order.
 Dataset read_part(const Table& table, const Dataset& sample, const LogOptions& options = {});
+/// The dataset under another clock, with the gaps that follow from that.
+Dataset retimed(Dataset dataset, const Clock& clock);
 
 struct LabelledLog {
   Dataset dataset{};

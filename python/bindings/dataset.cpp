@@ -38,6 +38,7 @@ void bind_dataset(nb::module_& module) {
       .def_ro("ignored", &Dataset::ignored)
       .def_ro("run_names", &Dataset::run_names)
       .def_prop_ro("rows", [](const Dataset& dataset) { return dataset.signals.rows(); })
+      .def_prop_ro("in_memory", [](const Dataset& dataset) { return dataset.signals.in_memory(); })
       .def_prop_ro("signals", [](const Dataset& dataset) { return array_of(dataset.signals); })
       .def_prop_ro("source_rows",
                    [](const Dataset& dataset) { return array_of(dataset.source_rows); })
@@ -62,6 +63,12 @@ void bind_dataset(nb::module_& module) {
              dataset.runs = {{0, dataset.signals.rows()}};
              return dataset;
            })
+      .def_prop_ro("step_window",
+                   [](const Dataset& dataset) {
+                     const StepWindow window =
+                         step_window(dataset.time.clock).value_or(StepWindow());
+                     return std::pair(window.shortest, window.longest);
+                   })
       .def("row_label", &row_label, "row"_a)
       .def("summary", [](const Dataset& dataset) { return summary(dataset); });
 

@@ -111,12 +111,16 @@ void bind_log(nb::module_& module) {
       "paths"_a, "options"_a, "model"_a.none(), "labels"_a);
   module.def(
       "read_part",
-      [](nb::handle given, const Dataset& sample, const LogOptions& options) {
+      [](nb::handle given, const Dataset* sample, const LogOptions& options) {
         const Table table = to_table(given);
         const GilReleased without_gil;
-        return read_part(table, sample, options);
+        return sample == nullptr ? read_sample(table, options) : read_part(table, *sample, options);
       },
-      "table"_a, "sample"_a, "options"_a);
+      "table"_a, "sample"_a.none(), "options"_a);
+  module.def(
+      "retimed",
+      [](const Dataset& dataset, const Dataset& like) { return retimed(dataset, like.time.clock); },
+      "dataset"_a, "like"_a, WithoutGil());
   module.def(
       "read_tables",
       [](const std::vector<nb::object>& given, const LogOptions& options, const Model* model,

@@ -81,7 +81,8 @@ def as_dataset(
 def as_part(
     x: Any,
     u: Any,
-    sample: _core.Dataset,
+    sample: _core.Dataset | None,
+    name: str,
     *,
     states: Columns,
     inputs: Columns,
@@ -90,10 +91,10 @@ def as_part(
     ignore: Columns,
     dt: float | None,
 ) -> _core.Dataset:
-    """Copy some rows of a larger log, of which `sample` was read with the same roles."""
+    """Copy some rows of a larger log: a part like `sample`, or else the sample itself."""
     options = log_options(states, inputs, time, run, ignore, dt, 1)
     names = as_selectors(states), as_selectors(inputs)
-    table = Table("a partition", _columns(x, u, None, names, options, None))
+    table = Table(name, _columns(x, u, None, names, options, None))
     with keywords_for_flags():
         return _core.read_part(table, sample, options)
 

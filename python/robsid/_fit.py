@@ -158,7 +158,8 @@ class Fit(Estimate):
         return fit_frames(self)
 
     def _repr_html_(self) -> str | None:
-        return _core.html_summary(self._assessed) if self._core.converged else None
+        can_show = self._core.converged and self._dataset._core.in_memory
+        return _core.html_summary(self._assessed) if can_show else None
 
     def __getstate__(self) -> tuple[Any, ...]:
         # The log is inside the core, and all else can be computed again.

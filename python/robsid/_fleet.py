@@ -15,7 +15,7 @@ from ._arrays import as_threads
 from ._dataset import Dataset
 from ._errors import InputError
 from ._fit import Fit, fit
-from ._frames import frame_columns, is_frame
+from ._frames import frame_columns, is_frame, refuse_dask_frame
 from ._log import keywords_for_flags, log_options
 
 _ROLES = ("states", "inputs", "time", "run", "ignore", "dt")
@@ -75,6 +75,7 @@ def fit_each(logs: Any, *, threads: int | None = None, **options: Any) -> Any:
 
 def _machines(logs: Any, options: dict[str, Any], threads: int) -> Any:
     """Return a list or a dict of logs, and take out of `options` what splitting them has used."""
+    refuse_dask_frame(logs)
     if "GroupBy" in type(logs).__name__:
         return _groups(logs)
     run = options.get("run")
@@ -167,7 +168,7 @@ def _bytes(log: Any) -> int:
     if isinstance(log, str | os.PathLike):
         return os.path.getsize(log) if os.path.isfile(log) else 0
     if isinstance(log, Dataset):
-        return _bytes(log._core.signals)
+        return 8 * log._core.rows * len(log.states + log.inputs)
     if isinstance(log, list | tuple | Mapping):
         parts = list(log.values()) if isinstance(log, Mapping) else log
         return len(parts) * _bytes(parts[0]) if parts else 0

@@ -34,6 +34,12 @@ def is_frame(value: object) -> bool:
     return isinstance(value, Mapping) or hasattr(value, "columns") or hasattr(value, "to_frame")
 
 
+def refuse_dask_frame(value: object) -> None:
+    """Raise for a Dask DataFrame, Series or groupby, whose rows may not fit in memory."""
+    if type(value).__module__.startswith("dask.dataframe"):
+        raise InputError("a Dask frame is not in memory: compute() it, or use robsid.dask.fit")
+
+
 def as_cells(values: Any, name: str) -> NDArray[Any] | list[str]:
     """Return one column as an array that the library can borrow, or else as text."""
     dtype = getattr(values, "dtype", None)
@@ -66,6 +72,7 @@ def matrix_columns(matrix: NDArray[Any], names: Sequence[str]) -> list[Column]:
 
 def frame_columns(frame: Any) -> list[Column]:
     """Return a frame's columns, and after them the levels of its index that mean something."""
+    refuse_dask_frame(frame)
     if hasattr(frame, "to_frame") and not hasattr(frame, "columns"):
         frame = frame.to_frame("" if frame.name is None else frame.name)
     if hasattr(frame, "iloc") and set(frame.dtypes) == {np.dtype(float)}:

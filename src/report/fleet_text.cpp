@@ -60,7 +60,7 @@ std::string FleetTable::header() const {
 std::string FleetTable::line(std::string_view name, const Fit& fit,
                              const std::optional<Validation>& holdout) const {
   const Index events = event_count(fit);
-  const auto flagged = static_cast<double>(fit.findings->flagged.count());
+  const auto flagged = static_cast<double>(fit.findings->flagged_steps);
   const std::string share = fmt::format("{:.3g}%", 100 * flagged / static_cast<double>(fit.steps));
   const auto [pole, time] = slowest_mode(fit.model);
   return fmt::format(kFleetColumns, on_one_line(name), name_width_, fit.steps, share, events, pole,

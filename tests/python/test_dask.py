@@ -121,6 +121,37 @@ def test_parquet_files_with_a_sensor_that_starts_late(client, log, tmp_path):
     assert hit["time"].tolist() == frame["time"][whole.flagged].tolist()
 
 
+def test_flags_pick_rows_of_a_frame_with_known_divisions(client, log):
+    frame = fleet_frame(log).drop(columns="machine")
+    spread = dd.from_pandas(frame, npartitions=3)
+    picked = spread[robsid.dask.fit(spread).flagged].compute()
+    assert picked.equals(frame[robsid.fit(frame).flagged])
+    with pytest.raises(robsid.InputError, match=r"use robsid\.dask\.fit"):
+        robsid.fit(spread)
+
+
+def test_coarse_stamps_and_a_slower_stretch_give_the_clock_in_memory(client, log):
+    row = np.arange(ROWS)
+    coarse = row // 1_000 + 5 * (row > 33_500)
+    slower = np.cumsum(np.where(row < 45_000, 1, 2))
+    for seconds, step in [(coarse, 1e-3), (slower, 1)]:
+        stamps = pd.Timestamp("2026-03-01") + pd.to_timedelta(seconds, unit="s")
+        frame = pd.DataFrame(np.c_[log], stamps, ["a", "b", "c", "u"])
+        spread, whole = robsid.dask.fit(partitioned(frame, [15_000] * 4)), robsid.fit(frame)
+        assert_same(spread, whole)
+        assert spread.model.sample_time == pytest.approx(step, rel=1e-3)
+        assert {own.kind for own in spread.notices} == {own.kind for own in whole.notices}
+
+
+@pytest.mark.parametrize("rows", [500, 15_000])
+def test_a_run_at_another_rate_is_refused(client, log, rows):
+    frame = fleet_frame(log)
+    slow = np.arange(ROWS) >= ROWS - rows
+    frame.index += pd.to_timedelta(np.cumsum(slow) * 400, unit="ms")
+    with pytest.raises(robsid.InputError, match="one model needs one sample time"):
+        robsid.dask.fit(partitioned(frame.assign(machine=slow * 1), [15_000] * 4), run="machine")
+
+
 @pytest.mark.filterwarnings("ignore:Sending large graph")
 def test_only_sums_and_samples_travel(client):
     received = []
@@ -186,8 +217,9 @@ def test_rows_out_of_order_are_refused(client, log, order):
     frame = fleet_frame(log)
     if order == "newest first":
         frame = frame.iloc[::-1]
+    elif order == "taking turns":
+        frame["machine"] = ["p", "q"] * (ROWS // 2)
     else:
-        rows = slice(20_100, None, 50) if order == "taking turns" else slice(58_500, 58_600)
-        frame.iloc[rows, frame.columns.get_loc("machine")] = "p"
+        frame.iloc[58_500:58_600, frame.columns.get_loc("machine")] = "p"
     with pytest.raises(robsid.InputError, match="sort the log by 'machine' and then the time"):
         robsid.dask.fit(partitioned(frame, [20_000] * 3), run="machine")

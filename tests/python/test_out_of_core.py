@@ -149,6 +149,16 @@ def test_the_command_prints_and_writes_the_same_from_a_pipe(table, tmp_path, com
     assert not list(scratch.iterdir())
 
 
+def test_a_fit_on_disk_is_counted_in_a_fleet_and_refuses_a_report(npy, command, tmp_path):
+    (fit,) = robsid.fit_each([on_disk(npy, inputs=4)])
+    assert fit._repr_html_() is None
+    for use in (lambda: fit.report(tmp_path / "r.html"), fit.certify, fit.plot):
+        with pytest.raises(robsid.InputError, match="needs the log in memory"):
+            use()
+    words = ["fit", "--each", npy, "--inputs", 4]
+    assert command(*words, "--memory", "64M").stdout == command(*words).stdout
+
+
 def test_a_log_is_thinned_on_disk(table, tmp_path, command):
     write_fleet(table, tmp_path / "log.csv", "by machine")
     words = ["fit", "log.csv", "--run", "machine", "--missing", "-999", "--every", 3, "--json"]

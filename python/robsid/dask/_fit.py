@@ -55,8 +55,7 @@ class Fit(Estimate):
     @cached_property
     def flagged(self) -> Any:
         """Whether each row ends a step that was hit, as a lazy collection like `scores`."""
-        flags = self.scores > 1
-        return flags.rename("flagged") if hasattr(flags, "divisions") else flags
+        return self._log.layout.flags(self._score_chunks)
 
     def annotate(self) -> Any:
         """Return the DataFrame that was fitted, lazily, with the columns "score" and "flagged".

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from .. import _core
 from .._adapters import as_part
 from .._arrays import Floats, as_table
+from .._dataset import Notice, as_notices
 from ._partitions import joined
 
 
@@ -17,6 +18,8 @@ class Outline(NamedTuple):
     runs: list[str]
     in_order: bool
     gaps: int
+    first_row: _core.Dataset  # for its clock
+    notices: list[Notice]
 
 
 class Part:
@@ -55,7 +58,13 @@ def part_of_frames(
     roles: dict[str, Any],
 ) -> Part:
     """Read pieces with the columns and the clock of the log's sample."""
-    return Part(as_part(joined(x), None if u is None else joined(u), sample, **roles), place)
+    name = f"x, counting from its row {place.window.begin + 1:,}"
+    return Part(as_part(joined(x), None if u is None else joined(u), sample, name, **roles), place)
+
+
+def retimed(part: Part, like: _core.Dataset) -> Part:
+    """Return the part with the clock of another."""
+    return Part(_core.retimed(part._window, like), part._place)
 
 
 def outline(part: Part) -> Outline:
@@ -67,6 +76,8 @@ def outline(part: Part) -> Outline:
         [name for name, rows in named if rows.end > begin and rows.begin < end],
         len(window.source_rows) == 0,
         int(((window.gaps >= begin) & (window.gaps < end)).sum()),
+        window.slice(0, 1),
+        as_notices(window.notices),
     )
 
 

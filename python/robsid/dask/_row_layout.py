@@ -43,6 +43,13 @@ class RowLayout:
         whole = array.concatenate([array.from_delayed(own, (size,), float) for own, size in blocks])
         return whole.rechunk((tuple(sizes),))  # It had lost the empty ones.
 
+    def flags(self, chunks: Sequence[Any]) -> Any:
+        """Return whether each score is above 1, in the same form."""
+        if self._frame is None:
+            return self.scores(chunks) > 1
+        # Dask's optimiser turns a filter by a renamed comparison into the comparison itself.
+        return self._from_frames(_flags, chunks, self._indexes, self._frame._meta.index)
+
     def annotated(self, chunks: Sequence[Any]) -> Any:
         """Return the frame with a column of scores and one of flags."""
         if self._frame is None:
@@ -70,6 +77,10 @@ def _join(pieces: Sequence[Any]) -> Any:
 
 def _series(scores: Any, index: Any) -> Any:
     return extra("pandas").Series(scores, index, name="score")
+
+
+def _flags(scores: Any, index: Any) -> Any:
+    return extra("pandas").Series(scores > 1, index, name="flagged")
 
 
 def _annotate(scores: Any, frame: Any) -> Any:

@@ -104,7 +104,8 @@ double wrapped_step(double step, double period) {
   return step <= -period / 2 ? step + period : step - (step > period / 2 ? period : 0);
 }
 
-Arrangement group_rows(RowStore& store, const Request& request, std::span<const Part> parts) {
+Arrangement arrange_rows(RowStore& store, const Request& request, std::span<const Part> parts,
+                         Index fewest_to_turn) {
   Arrangement result;
   if (request.run) {
     group_by_label(store, request.run_slot(), parts, result);
@@ -114,16 +115,12 @@ Arrangement group_rows(RowStore& store, const Request& request, std::span<const 
       result.run_names.push_back(part.name);
     }
   }
-  if (const double period = request.time ? request.time->format.period() : 0; period > 0) {
-    for (const Range& run : result.runs) unwrap(store, request.time_slot(), run, period);
-  }
-  return result;
-}
-
-Arrangement arrange_rows(RowStore& store, const Request& request, std::span<const Part> parts) {
-  Arrangement result = group_rows(store, request, parts);
+  if (!request.time) return result;
+  const Index slot = request.time_slot();
   for (const Range& run : result.runs) {
-    if (!request.time || !is_newest_first(store.column(request.time_slot()), run)) continue;
+    if (const double period = request.time->format.period(); period > 0)
+      unwrap(store, slot, run, period);
+    if (run.size() < fewest_to_turn || !is_newest_first(store.column(slot), run)) continue;
     reverse_run(store, run, result.source_rows);
     ++result.reversed_runs;
   }

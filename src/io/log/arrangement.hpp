@@ -24,10 +24,9 @@ struct Arrangement {
 };
 
 /// Puts the store's rows in order: run after run, and each from its oldest row. Clock times that
-/// pass midnight count on.
-Arrangement arrange_rows(RowStore& store, const Request& request, std::span<const Part> parts);
-/// The same, but a run that is sorted newest first stays so.
-Arrangement group_rows(RowStore& store, const Request& request, std::span<const Part> parts);
+/// pass midnight count on. A run of fewer than `fewest_to_turn` rows keeps its order.
+Arrangement arrange_rows(RowStore& store, const Request& request, std::span<const Part> parts,
+                         Index fewest_to_turn = 0);
 
 /// The step between two clock times that start again after `period`, the short way round.
 double wrapped_step(double step, double period);

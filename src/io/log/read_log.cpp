@@ -17,8 +17,8 @@ namespace robsid {
 namespace io {
 namespace {
 
-/// How much of a log the rows are. A fleet's machines and a part get their timing elsewhere.
-enum class Extent : std::uint8_t { kWhole, kFleet, kPart };
+/// What the rows are of a log. A fleet's machines and a sample get their timing elsewhere.
+enum class Extent : std::uint8_t { kWhole, kFleet, kSample, kPart };
 
 struct Purpose {
   const Model* model = nullptr;  ///< Set if the columns are to be a model's.
@@ -66,7 +66,9 @@ class LogReader {
     dataset_.signals = store.share({0, signals}, context_.threads());
     if (extent_ != Extent::kPart) require_values(dataset_);
     if (request.time) keep_stamps(store, request);
-    if (extent_ == Extent::kWhole) find_timing(dataset_, options_, usual);
+    if (extent_ == Extent::kPart) dataset_.run_names = run_labels;
+    if (extent_ == Extent::kWhole || extent_ == Extent::kPart)
+      find_timing(dataset_, options_, usual);
     require_no_hidden_runs(dataset_, roles_[0], columns(), options_);
 
     LabelledLog log{std::move(dataset_)};
@@ -137,8 +139,9 @@ class LogReader {
   /// Returns each run's value of the run column.
   std::vector<std::string> arrange(RowStore& store, const Request& request,
                                    std::span<const Part> parts) {
-    Arrangement order =
-        (extent_ == Extent::kPart ? group_rows : arrange_rows)(store, request, parts);
+    // A few rows at the edge of a part or a sample say nothing of their run's order.
+    const bool is_cut = extent_ == Extent::kSample || extent_ == Extent::kPart;
+    Arrangement order = arrange_rows(store, request, parts, is_cut ? kFewestRowsToJudge : 0);
     dataset_.runs = std::move(order.runs);
     dataset_.source_rows = std::move(order.source_rows);
     if (dataset_.runs.size() > 1) dataset_.run_names = std::move(order.run_names);
@@ -245,19 +248,29 @@ Dataset read_log(std::span<const Table> tables, const LogOptions& options) {
   return io::read_all(tables, options).log.dataset;
 }
 
+Dataset read_sample(const Table& table, const LogOptions& options) {
+  return io::read_all(std::span(&table, 1), options, {.extent = io::Extent::kSample}).log.dataset;
+}
+
 Dataset read_part(const Table& table, const Dataset& sample, const LogOptions& options) {
   const Model like{.states = sample.states, .inputs = sample.inputs, .clock = sample.time.clock};
-  auto [log, labels] =
-      io::read_all(std::span(&table, 1), options, {.model = &like, .extent = io::Extent::kPart});
-  Dataset& part = log.dataset;
-  part.run_names = std::move(labels);
-  part.time.clock = like.clock;
-  const std::optional<StepWindow> window = step_window(like.clock);
-  if (like.clock.column.empty() || !window) return std::move(part);
-  require(part.time.stamps.values.cols() > 0, "{} lacks the time \"{}\"", table.name,
+  Dataset part =
+      io::read_all(std::span(&table, 1), options, {.model = &like, .extent = io::Extent::kPart})
+          .log.dataset;
+  if (like.clock.column.empty()) return retimed(std::move(part), {.sample_time = options.dt});
+  require(!part.time.clock.column.empty(), "{} lacks the time \"{}\"", table.name,
           like.clock.column);
-  part.time.gaps = io::find_gaps(ColumnCursor(part.time.stamps.values, 0), part.runs, *window);
-  return std::move(part);
+  return part;
+}
+
+Dataset retimed(Dataset dataset, const Clock& clock) {
+  Timeline& time = dataset.time;
+  time.clock = clock;
+  time.gaps.clear();
+  if (const auto window = step_window(clock); window && !clock.column.empty()) {
+    time.gaps = io::find_gaps(ColumnCursor(time.stamps.values, 0), dataset.runs, *window);
+  }
+  return dataset;
 }
 
 LabelledLog read_log_for(const Model& model, std::span<const std::string> paths,

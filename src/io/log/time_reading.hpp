@@ -11,6 +11,9 @@
 
 namespace robsid::io {
 
+/// Fewer stamps show neither their order nor their rate.
+inline constexpr Index kFewestRowsToJudge = 12;
+
 /// The request for the roles' columns; `format` and `origin` are those of the time, if there is
 /// one.
 Request make_request(const Roles& roles, const std::string& format, std::int64_t origin);

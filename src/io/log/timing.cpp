@@ -11,8 +11,6 @@
 namespace robsid::io {
 namespace {
 
-constexpr Index kFewestRowsToJudge = 12;
-
 std::string step_text(const Clock& clock, double step) {
   return sample_time_text({.format = clock.format, .sample_time = step});
 }

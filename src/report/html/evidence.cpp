@@ -125,6 +125,8 @@ std::vector<Event> shaded_events(const Evidence& evidence) {
 
 Evidence gather_evidence(const Fit& fit, const ReportOptions& options) {
   require(converged(fit.status), "the fit did not converge, so there is nothing to report");
+  require(fit.dataset.signals.in_memory(),
+          "a report needs the log in memory, and this one is on disk");
   Evidence evidence{.fit = assess(fit, {.threads = options.threads, .progress = options.progress}),
                     .log = options.whole_log.value_or(fit.dataset),
                     .threads = options.threads,
