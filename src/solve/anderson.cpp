@@ -1,5 +1,6 @@
 #include "solve/anderson.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "kernels/quick_product.hpp"
@@ -8,6 +9,13 @@ namespace robsid {
 namespace {
 
 constexpr Index kAndersonMemory = 6;
+
+/// A norm has no curvature along its residual, so on average the majorant overstates that of n
+/// targets by n / (n - 1), and its steps fall short by as much.
+double stretch_for(Index targets) {
+  const auto n = static_cast<double>(targets);
+  return targets == 1 ? 1 : std::min(n / (n - 1), 1.5);
+}
 
 }  // namespace
 
@@ -41,13 +49,15 @@ Matrix Anderson::advance(const Matrix& coef, const Matrix& pull) {
   shares /= shares.sum();
   Matrix move = Matrix::Zero(coef.rows(), coef.cols());
   double* moves = move.data();
+  const double stretch = stretch_for(coef.rows());
   for (Index k = 0; k < size; ++k) {
     const double share = shares(0, k);
     const double* earlier = history_[k].coef.data();
     const double* step = history_[k].step.data();
     const double* now = coef.data();
 #pragma omp simd
-    for (Index i = 0; i < coef.size(); ++i) moves[i] += share * (earlier[i] - now[i] + step[i]);
+    for (Index i = 0; i < coef.size(); ++i)
+      moves[i] += share * (earlier[i] - now[i] + stretch * step[i]);
   }
   move += coef;
   return move;

@@ -27,6 +27,7 @@ class Reweighting {
       }
       if (refresh_ && !adopt_curvature(sums.curvature)) return;
       Matrix next = anderson_.advance(point_.coef, sums.pull);
+      decrement_ = inner(sums.pull, anderson_.plain_step());
       const bool slow = is_slow(sums);
       try_proof(sums, slow);
       if (search_.solved() || slow) return;
@@ -58,8 +59,7 @@ class Reweighting {
   /// Extrapolates the fall of the decrement, which goes with the square of the gap.
   bool is_slow(const SmoothedSums& sums) {
     constexpr Index kWindow = 4;
-    const double decrement = inner(sums.pull, anderson_.plain_step());
-    gaps_.push_back(std::min(std::sqrt(std::abs(decrement) / sums.norms),
+    gaps_.push_back(std::min(std::sqrt(std::abs(decrement_) / sums.norms),
                              gaps_.empty() ? INFINITY : gaps_.back()));
     if (std::ssize(gaps_) <= kWindow) return std::ssize(gaps_) > patience_;
     const double rate = std::log(gaps_[gaps_.size() - 1 - kWindow] / gaps_.back()) / kWindow;
@@ -70,12 +70,11 @@ class Reweighting {
   /// Where some residuals are tiny, rounding blurs their g, and only Newton's dual point is sharp.
   void try_proof(const SmoothedSums& sums, bool last_chance) {
     constexpr int kMostPasses = 3;
-    const double decrement = inner(sums.pull, anderson_.plain_step());
-    if (!(search_.some_tiny() || last_chance) || decrement > proof_due_ * search_.allowed_gap() ||
+    if (!(search_.some_tiny() || last_chance) || decrement_ > proof_due_ * search_.allowed_gap() ||
         sums.norms - sums.aligned > search_.allowed_gap() / 2) {
       return;
     }
-    proof_due_ = decrement / search_.allowed_gap() / 100;
+    proof_due_ = decrement_ / search_.allowed_gap() / 100;
     solve_by_passes(search_, point_, sums.pull, sums.pull, anderson_.preconditioner(),
                     {.most_passes = kMostPasses});
   }
@@ -89,7 +88,7 @@ class Reweighting {
     exact_due_ = sums.lower_third / 3;
     fit(search_, point_.coef, sums.lower_third);
     // With faint noise that fit is not the answer, but it is many passes nearer.
-    if (search_.objective() < sums.norms - 2 * inner(sums.pull, anderson_.plain_step())) {
+    if (search_.objective() < sums.norms - 2 * decrement_) {
       point_.coef = search_.coef();
       anderson_.forget();
     }
@@ -119,6 +118,7 @@ class Reweighting {
   Matrix last_coef_;
   double last_objective_ = INFINITY;
   double last_weights_ = 0;
+  double decrement_ = 0;  // of the last plain step
   std::vector<double> gaps_;
   double exact_due_ = INFINITY;
   double proof_due_ = 0.01;
