@@ -107,7 +107,7 @@ std::vector<std::optional<Trial>> grow_starts(const StepSet& steps,
       joined = std::ranges::any_of(paths | std::views::join, [&](const Marks& other) {
         return is_alike(trial, kept, other);
       });
-      return joined ? trial.kept : kept;
+      return joined ? trial.kept : kept;  // A set that comes back ends the growth.
     });
     if (joined) own.reset();
   });
