@@ -5,6 +5,7 @@
 
 #include "core/require.hpp"
 #include "io/log/checks.hpp"
+#include "io/log/log_reader.hpp"
 #include "io/log/row_store.hpp"
 #include "io/log/time_reading.hpp"
 #include "robsid/fleet.hpp"
@@ -63,8 +64,9 @@ Dataset machine_log(const Dataset& all, std::span<const std::size_t> runs,
 
 std::vector<Machine> machines_by_label(std::span<const std::string> paths,
                                        const std::shared_ptr<const LogOptions>& options) {
-  std::vector<std::string> labels;
-  const auto all = std::make_shared<const Dataset>(io::read_untimed(paths, *options, labels));
+  io::ReadRows rows = io::read_all(paths, *options, {.extent = io::Extent::kFleet});
+  const std::vector<std::string>& labels = rows.run_labels;
+  const auto all = std::make_shared<const Dataset>(std::move(rows.log.dataset));
   std::vector<Machine> fleet;
   std::vector<std::vector<std::size_t>> runs;
   std::unordered_map<std::string_view, std::size_t> machine_of;

@@ -30,9 +30,4 @@ std::vector<std::string> settle_time_formats(const LogSources& sources,
 /// Throws InputError if the rows are in no order, or the runs were sampled at different rates.
 void find_timing(Dataset& dataset, const LogOptions& options, const Clock& usual);
 
-/// read_log() with a run column, short of find_timing(): a fleet's machines each have their own.
-/// Sets `labels` to each run's value of that column.
-Dataset read_untimed(std::span<const std::string> paths, const LogOptions& options,
-                     std::vector<std::string>& labels);
-
 }  // namespace robsid::io
