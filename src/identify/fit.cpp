@@ -3,11 +3,11 @@
 #include <array>
 #include <utility>
 
-#include "core/memory.hpp"
 #include "core/require.hpp"
 #include "core/words.hpp"
 #include "identify/constraints.hpp"
 #include "identify/fit_segments.hpp"
+#include "identify/memory_room.hpp"
 #include "identify/redundancy.hpp"
 #include "identify/robust/lag_choice.hpp"
 #include "identify/robust/robust_fit.hpp"
@@ -69,25 +69,6 @@ Fit fit_in_place(SegmentedLog& log, const FitOptions& options) {
   result.steps = steps.count;
   result.missing_steps = steps.missing;
   return result;
-}
-
-/// The threads that a log on disk leaves room for.
-int affordable_threads(const Dataset& dataset, Index history, int threads) {
-  const Index limit = dataset.signals.memory_limit();
-  const Index rows = Segmentation(dataset.signals.rows(), history).window_of({0, 1}).size();
-  constexpr Index kPerThread = 12 << 20U;
-  return threads_within(limit, kPerThread + 16 * rows * dataset.signals.cols(), threads);
-}
-
-void require_room(const Dataset& dataset, const Shape& shape) {
-  const Index limit = dataset.signals.memory_limit();
-  // The samples of a search, in a few copies, and its sums.
-  const Index width = shape.regressors + shape.targets;
-  const Index needed =
-      kLeastMemory / 2 + 32 * width * std::max<Index>(6'000, 40 * shape.regressors);
-  require(limit == 0 || needed <= limit,
-          "a model with {} needs about {} beside the log, and the memory limit is {}",
-          counted(shape.regressors, "regressor"), size_text(needed), size_text(limit));
 }
 
 }  // namespace

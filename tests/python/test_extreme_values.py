@@ -61,3 +61,9 @@ def test_the_size_of_equal_weights_does_not_matter(weight):
     z, y = LOG.x[:-1], LOG.x[1:]
     weighted = robsid.regress(z, y, weights=np.full(len(z), weight))
     np.testing.assert_allclose(weighted.coef, robsid.regress(z, y).coef, atol=1e-9)
+
+
+def test_a_column_of_subnormal_numbers_is_refused():
+    x = np.random.default_rng(0).standard_normal((200, 2)) * [1, 1e-320]
+    with pytest.raises(robsid.InputError, match='"x2" never exceeds'):
+        robsid.fit(x)

@@ -5,6 +5,7 @@
 
 #include "core/require.hpp"
 #include "identify/constraints.hpp"
+#include "identify/memory_room.hpp"
 #include "identify/robust/healthy_sample.hpp"
 #include "identify/robust/quantile.hpp"
 #include "identify/structure.hpp"
@@ -96,7 +97,9 @@ Structure choose_lags(SegmentedLog& log, const FitOptions& options) {
   for (const Index lags : kCandidateLags) {
     if (lags > most || misses == kPatience) break;
     log.context().report("choosing lags", ratio(lags - 1, most));
-    Problem problem({log, with_lags(dataset, options, lags), longest}, found, {});
+    SegmentSource steps(log, with_lags(dataset, options, lags), longest);
+    require_room(dataset, steps.shape());
+    Problem problem(std::move(steps), found, {});
     problem.trust(constraints.trusted);
     if (sample.empty()) sample = problem.sample;
     problem.sample = sample;

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "core/names.hpp"
+#include "core/require.hpp"
 #include "identify/robust/extent.hpp"
 #include "identify/robust/plateaus.hpp"
 #include "identify/robust/quantile.hpp"
@@ -158,6 +160,11 @@ Survey survey(SegmentedLog& log) {
   std::vector<Index> repeating;
   for (Index col = 0; col < std::ssize(extents); ++col) {
     Extent& extent = extents[col];
+    const double largest = std::max(-extent.low.value, extent.high.value);
+    if (extent.changes > 0 && !std::isnormal(largest)) {
+      refuse("\"{}\" never exceeds {:.1e}, where a double has lost its digits; change its unit",
+             signal_name(log.head(), col), largest);
+    }
     found.columns.push_back({.low = extent.low.value,
                              .high = extent.high.value,
                              .changes = extent.changes,
