@@ -53,6 +53,30 @@ TEST(WholeProduct, ALogOnDiskFitsAsInMemory) {
   EXPECT_EQ(events(on_disk, {.most = 5}).size(), 5);
 }
 
+TEST(WholeProduct, AClusterThatLosesAPartAtEveryPassFitsAsInMemory) {
+  const Dataset log = attacked_log(40'000, 0.01).dataset;
+  const std::vector<PartPlace> places = plan_parts(std::vector<Index>{9'000, 0, 1, 31'000}, {});
+  const auto new_part = [&](std::size_t k) {
+    return LogPart(slice(log, places[k].window), places[k], 2);
+  };
+  std::vector<LogPart> parts;
+  parts.reserve(places.size());
+  for (std::size_t k = 0; k < places.size(); ++k) parts.push_back(new_part(k));
+  const auto exchange = [&, lost = std::size_t{0}](const std::string& request) mutable {
+    std::vector<std::string> replies;
+    replies.reserve(parts.size());
+    for (LogPart& part : parts) replies.push_back(part.reply(request));
+    lost = (lost + 1) % parts.size();
+    parts[lost] = new_part(lost);
+    return replies;
+  };
+  const ClusterFit spread(slice(log, {0, 1}), places[0], {}, exchange);
+  const Fit whole = fit(log);
+  EXPECT_LT((spread.result().model.A - whole.model.A).norm(), 1e-12);
+  const Mask flagged = new_part(1).scores(spread.history()).array() > 1;
+  EXPECT_TRUE((flagged == whole.findings.value().flagged.tail(places[1].rows.size())).all());
+}
+
 TEST(WholeProduct, AModelIsReportedSavedAndUsed) {
   const ScratchFolder folder;
   const Simulation log = attacked_log(3'000, 0.01);
