@@ -20,7 +20,7 @@ endif()
 
 include(CMakePackageConfigHelpers)
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/robsid)
-write_basic_package_version_file(robsid-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(robsid-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(TARGETS robsid_shared EXPORT robsid-targets)
 install(EXPORT robsid-targets NAMESPACE robsid:: DESTINATION ${config_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/robsid TYPE INCLUDE)
