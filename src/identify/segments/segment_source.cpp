@@ -60,25 +60,18 @@ std::vector<SentTable> select_steps(const Segment& segment, StepChoice choice,
       segment.source(choice).select(steps, frame, segment.context()))}};
 }
 
-StepTable joined(std::vector<SentTable> pieces, Shape shape) {
-  if (pieces.size() == 1) return std::move(*pieces[0].table);
-  shape.steps = 0;
-  for (const SentTable& piece : pieces) shape.steps += piece.table->shape().steps;
-  StepTable table(shape, !pieces.empty() && pieces[0].table->has_intercept());
-  Index to = 0;
-  for (SentTable& piece : pieces) {
-    const Index steps = piece.table->shape().steps;
-    for (Index from = 0; from < steps;) {
-      const Index count = std::min({steps - from, kBlock - from % kBlock, kBlock - to % kBlock});
-      for (Index line = 0; line <= shape.regressors + shape.targets; ++line) {
-        std::copy_n(&piece.table->at(from, line), count, &table.at(to, line));
-      }
-      from += count;
-      to += count;
+/// Copies `piece` into `table` from the step `to` on, and returns the step after it.
+Index copy_piece(StepTable& piece, StepTable& table, Index to) {
+  const auto [steps, p, n] = piece.shape();
+  for (Index from = 0; from < steps;) {
+    const Index count = std::min({steps - from, kBlock - from % kBlock, kBlock - to % kBlock});
+    for (Index line = 0; line <= p + n; ++line) {
+      std::copy_n(&piece.at(from, line), count, &table.at(to, line));
     }
-    piece.table.reset();
+    from += count;
+    to += count;
   }
-  return table;
+  return to;
 }
 
 }  // namespace
@@ -116,8 +109,30 @@ Totals SegmentSource::run(const Pass& pass, const Frame& frame, Context& /*conte
 
 StepTable SegmentSource::select(std::span<const Range> steps, const Frame& frame,
                                 Context& /*context*/) const {
-  return joined(log_->ask<select_steps>(choice_, numbering_.picks(steps), frame),
-                frame.apply(shape()));
+  const std::vector<Pick> picks = numbering_.picks(steps);
+  Shape selected = frame.apply(shape());
+  selected.steps = picks.empty() ? 0 : picks.back().at + picks.back().steps.size();
+  if (picks.empty()) return StepTable(selected);
+  if (picks.front().segment == picks.back().segment) {
+    return std::move(*log_->ask<select_steps>(choice_, picks, frame)[0].table);
+  }
+  // Where a pass is cheap, a large selection comes in batches, so that it is not held twice.
+  constexpr Index kBatchValues = 250'000;
+  const Index batch = log_->is_local() ? kBatchValues / (selected.regressors + selected.targets) + 1
+                                       : selected.steps;
+  std::optional<StepTable> table;
+  for (auto first = picks.begin(); first != picks.end();) {
+    const auto last =
+        std::ranges::lower_bound(first, picks.end(), first->at + batch, {}, &Pick::at);
+    Index to = first->at;
+    for (const SentTable& piece :
+         log_->ask<select_steps>(choice_, std::vector(first, last), frame)) {
+      if (!table) table.emplace(selected, piece.table->has_intercept());
+      to = copy_piece(*piece.table, *table, to);
+    }
+    first = last;
+  }
+  return std::move(table).value();
 }
 
 std::vector<Index> count_steps(SegmentedLog& log, const std::vector<Structure>& structures) {
