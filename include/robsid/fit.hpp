@@ -26,18 +26,51 @@ std::string_view to_string(Method method);
 /// Throws InputError, listing the names, if `name` is none of them.
 Method parse_method(std::string_view name);
 
+/// Whether a model has some property.
+enum class Choice : std::uint8_t {
+  kDefault,  ///< As kNo where `lags` or `input_lags` is a number, and otherwise as kAuto.
+  kNo,
+  kYes,
+  kAuto,  ///< The log decides.
+};
+
+/// The default method chooses the structure unless `lags`, `input_lags`, `order` or a known entry
+/// fixes it. The other methods take one lag by default.
 struct FitOptions {
   Method method = Method::kAuto;
-  Index lags = 1;
+  std::optional<Index> lags{};
   bool choose_lags = false;           ///< Sets `lags`, from 1 to 20, by held-out prediction.
   std::optional<Index> input_lags{};  ///< By default `lags`.
   std::vector<Index> delay{};         ///< Steps of dead time: one per input, one for all, or none.
+  bool choose_delay = false;          ///< Finds the dead times, also where the lags are given.
+  std::optional<Index> order{};       ///< The states of a state-space model.
+  bool choose_order = false;          ///< A state-space model, with the order that predicts best.
+  Choice direct = Choice::kDefault;   ///< Whether D is fitted.
+  Choice stable = Choice::kDefault;   ///< Whether the poles are held inside the unit circle.
   bool offset = true;
   Constraints constraints{};
   double false_alarm_rate = kFalseAlarmRate;  ///< For scoring new logs; the model keeps it.
   Stopping stopping{};
   int threads = 0;  ///< 0 for all cores. The result does not depend on it.
   Progress progress{};
+};
+
+/// A structure that was compared with others.
+struct Candidate {
+  Structure structure{};
+  /// Its prediction error as a share of the outputs' spread, with the price of its coefficients.
+  double error = 0;
+  bool chosen = false;
+};
+
+/// How a fit came by its structure.
+struct Selection {
+  std::vector<Candidate> candidates{};  ///< Empty if one lag was plainly adequate.
+  bool free_run = false;  ///< Whether they were judged by their free run, or else one step ahead.
+  std::vector<std::string> feedback{};  ///< The inputs that answer the outputs, as in a loop.
+  /// Per output, how well the chosen structure predicts held-out rows, as 100 (1 - |y - yhat| /
+  /// |y - mean y|). Empty without candidates.
+  Vector held_out_fit{};
 };
 
 struct Fit {
@@ -54,6 +87,7 @@ struct Fit {
   Constraints constraints{};  ///< What the model was held to.
   /// From the default method, or from assess(). The model has its detector whenever this is set.
   std::optional<Findings> findings{};
+  std::optional<Selection> selection{};  ///< Set if the fit chose any part of the structure.
 };
 
 /// Identifies x[t+1] = A x[t] + B u[t] + offset + d[t] from the steps that cross no missing value,

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "robsid/detector.hpp"
@@ -10,25 +12,55 @@
 
 namespace robsid {
 
-/// Which past values predict the next state.
+enum class ModelKind : std::uint8_t {
+  kLags,        ///< Past outputs and inputs predict the next outputs.
+  kStateSpace,  ///< Hidden states carry the past.
+};
+
+/// "lags" or "state-space".
+std::string_view to_string(ModelKind kind);
+
+/// The form of a model's dynamics. A state-space model has `lags` and `input_lags` at 1.
 struct Structure {
   Index lags = 1;              ///< x[t] back to x[t - lags + 1].
   Index input_lags = 1;        ///< u[t - delay] back to u[t - delay - input_lags + 1].
   std::vector<Index> delay{};  ///< The dead time of each input, in steps.
   bool offset = true;          ///< Whether the offset is fitted; it is zero otherwise.
+  bool direct = false;         ///< Whether the inputs also act at once, through D.
+  Index order = 0;             ///< The states of a state-space model; 0 for a model with lags.
+
+  [[nodiscard]] ModelKind kind() const {
+    return order > 0 ? ModelKind::kStateSpace : ModelKind::kLags;
+  }
+  bool operator==(const Structure&) const = default;
 };
 
-/// x[t+1] = A x[t] + B u[t] + offset + d[t], in the user's units. With lags, A is [A1 .. Ak] and
-/// B is [B1 .. Bk], newest first. A model holds no part of the log that it came from.
+/// A signature (`states`, `inputs` and `clock`) and its dynamics, in the user's units. It holds no
+/// part of the log that it came from. Below, v[t] has each input as it was `delay` rows before t.
+///
+/// With lags, A is [A1 .. Ak] and B is [B1 .. Bk], newest first:
+///
+///     x[t+1] = A x[t] + B v[t] + D v[t+1] + offset + d[t]
+///
+/// In state space, the outputs x are read from hidden states s, with an innovation e:
+///
+///     s[t+1] = A s[t] + B v[t] + offset + K e[t]
+///     x[t]   = C s[t] + D v[t] + output_offset + e[t]
 struct Model {
   Matrix A{};
   Matrix B{};
   Vector offset{};
-  std::vector<std::string> states{};
+  std::vector<std::string> states{};  ///< The names of the outputs x, the measured columns.
   std::vector<std::string> inputs{};
   Structure structure{};
   Clock clock{};
   std::optional<Detector> detector{};  ///< What scoring a new log needs; a fit calibrates it.
+  Matrix D{};                          ///< Outputs by inputs; empty unless `structure.direct`.
+  // In state space only:
+  Matrix C{};
+  Vector output_offset{};
+  Matrix K{};                 ///< The steady Kalman gain, in predictor form.
+  Matrix noise_covariance{};  ///< Of e.
 };
 
 struct ModelOptions {

@@ -34,8 +34,11 @@ ROBSID_MEMBERS(StuckReadings, state, rows)
 ROBSID_MEMBERS(Findings, scores, flagged, stuck, standard_errors, flagged_steps, on_disk)
 ROBSID_MEMBERS(Constraints, a, b, offset, trusted, max_norm, lower, upper, directions, channels,
                noise_bound)
+ROBSID_MEMBERS(Structure, lags, input_lags, delay, offset, direct, order)
+ROBSID_MEMBERS(Candidate, structure, error, chosen)
+ROBSID_MEMBERS(Selection, candidates, free_run, feedback, held_out_fit)
 ROBSID_MEMBERS(Fit, model, method, status, objective, lower_bound, iterations, steps, missing_steps,
-               notices, dataset, constraints, findings)
+               notices, dataset, constraints, findings, selection)
 ROBSID_MEMBERS(PartPlace, rows, window, segments, log_rows, history)
 #undef ROBSID_MEMBERS
 

@@ -7,6 +7,10 @@
 
 namespace robsid {
 
+std::string_view to_string(ModelKind kind) {
+  return kind == ModelKind::kLags ? "lags" : "state-space";
+}
+
 std::vector<std::string> regressor_names(const Model& model) {
   const Index states = std::ssize(model.states);
   const bool timed = history(model.structure) > 1;

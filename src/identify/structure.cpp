@@ -33,7 +33,8 @@ std::string missing_values_hint(const Dataset& dataset, Index lost) {
 
 Index longest_history(const FitOptions& options) {
   // What is out of range is refused later.
-  const Index lags = options.choose_lags ? kMostChosenLags : std::min(options.lags, kMaxLags);
+  const Index lags =
+      options.choose_lags ? kMostChosenLags : std::min(options.lags.value_or(1), kMaxLags);
   const Index delay =
       options.delay.empty() ? 0 : std::min(std::ranges::max(options.delay), kMaxDelay);
   return std::max(
@@ -45,8 +46,8 @@ Structure checked_structure(const Dataset& dataset, const FitOptions& options) {
   require(!dataset.states.empty() && std::ssize(dataset.states) + inputs == dataset.signals.cols(),
           "the dataset names {} states and {} inputs, but needs a state and has {} columns",
           dataset.states.size(), inputs, dataset.signals.cols());
-  Structure structure{options.lags, options.input_lags.value_or(options.lags), options.delay,
-                      options.offset};
+  const Index lags = options.lags.value_or(1);
+  Structure structure{lags, options.input_lags.value_or(lags), options.delay, options.offset};
   require(structure.lags >= 1 && structure.lags <= kMaxLags, "lags is {}, but must be from 1 to {}",
           structure.lags, kMaxLags);
   require(structure.input_lags >= 1 && structure.input_lags <= kMaxLags,

@@ -8,7 +8,7 @@
 
 namespace robsid {
 
-ROBSID_WIRE(Structure, lags, input_lags, delay, offset)
+ROBSID_WIRE(Structure, lags, input_lags, delay, offset, direct, order)
 ROBSID_WIRE(Frame, centre, scale, regressors, basis, target)
 ROBSID_WIRE(Totals, sums, maxima, kept)
 
