@@ -11,9 +11,9 @@
 #include "identify/redundancy.hpp"
 #include "identify/robust/lag_choice.hpp"
 #include "identify/robust/robust_fit.hpp"
-#include "identify/segments/row_scores.hpp"
 #include "identify/structure.hpp"
 #include "kernels/signal_source.hpp"
+#include "segments/row_scores.hpp"
 #include "solve/solve.hpp"
 
 namespace robsid {

@@ -3,7 +3,7 @@
 #include "core/memory.hpp"
 #include "core/require.hpp"
 #include "core/words.hpp"
-#include "identify/segments/segmentation.hpp"
+#include "segments/segmentation.hpp"
 
 namespace robsid {
 

@@ -4,7 +4,18 @@ import json
 import re
 from pathlib import Path
 
-LAYERS = ["core", "kernels", "solve", "simulate", "evaluate", "identify", "certify", "io", "report"]
+LAYERS = [
+    "core",
+    "kernels",
+    "segments",
+    "solve",
+    "simulate",
+    "evaluate",
+    "identify",
+    "certify",
+    "io",
+    "report",
+]
 
 
 def includes(folder):

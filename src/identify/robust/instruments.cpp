@@ -19,11 +19,12 @@ bool shows_reading_noise(const HealthySample& sample) {
 StepCensus lay_out_longer(Segment& segment, const Structure& longer) {
   SegmentState& state = segment.edit();
   const Index extra = longer.lags - state.own.structure.lags;
+  const Marks& kept = SegmentTrial::of(segment).trial.kept;
   std::vector<Range> found;
   Index step = 0;
   for (const Range& stretch : state.own.rows) {
     for (Index row = stretch.begin, streak = 0; row < stretch.end; ++row) {
-      streak = state.trial.kept[step++] ? streak + 1 : 0;
+      streak = kept[step++] ? streak + 1 : 0;
       if (streak == extra + 1) found.push_back({row, row});
       if (streak > extra) ++found.back().end;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "identify/segments/segmented_log.hpp"
 #include "robsid/fit.hpp"
+#include "segments/segmented_log.hpp"
 
 namespace robsid::robust {
 

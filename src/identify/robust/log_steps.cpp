@@ -30,7 +30,7 @@ Marks steps_at(const Segment& segment, const RowRule& rule, Index reach) {
 }
 
 std::vector<Prior> own_priors(const Segment& segment) {
-  std::vector<Prior> prior = segment.state().own.prior;
+  std::vector<Prior> prior = SegmentTrial::of(segment).prior;
   prior.resize(own_step_count(segment), Prior::kOpen);
   return prior;
 }
@@ -57,14 +57,14 @@ Index count_withheld_steps(const Segment& segment, const std::vector<RowRule>& r
 }
 
 Done withhold_steps(Segment& segment, const std::vector<RowRule>& rules, bool anew) {
-  segment.edit().own.prior = with_withheld(segment, rules, anew);
+  SegmentTrial::edit(segment).prior = with_withheld(segment, rules, anew);
   return {};
 }
 
 Done trust_steps(Segment& segment, const RowRule& rule) {
   std::vector<Prior> prior = own_priors(segment);
   settle_open_steps(prior, steps_at(segment, rule, 0), Prior::kTrusted);
-  segment.edit().own.prior = std::move(prior);
+  SegmentTrial::edit(segment).prior = std::move(prior);
   return {};
 }
 
@@ -97,7 +97,7 @@ std::vector<Pick> locate_marked(const Segment& segment, const RowRule& rule,
 SegmentStepSet::SegmentStepSet(const Segment& segment, const Setting& setting, StepChoice choice)
     : source(segment.source(choice)),
       steps(source, segment.state().steps(choice).rows, setting, segment.context()) {
-  std::ranges::copy(segment.state().steps(choice).prior, steps.prior.begin());
+  if (choice == kOwnSteps) std::ranges::copy(SegmentTrial::of(segment).prior, steps.prior.begin());
 }
 
 StepSet LogSteps::select(std::span<const Range> steps) const {

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "identify/robust/row_rule.hpp"
-#include "identify/segments/segment_source.hpp"
+#include "identify/robust/segment_trial.hpp"
+#include "segments/segment_source.hpp"
 
 namespace robsid::robust {
 

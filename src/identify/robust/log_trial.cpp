@@ -40,7 +40,7 @@ std::vector<Value> own_entries(const Segment& segment, const std::vector<Value>&
 Totals store_trial(Segment& segment, const StepSet& steps, Trial trial) {
   Totals tail = measure(steps, trial);
   trial.law = {};
-  segment.edit().trial = std::move(trial);
+  SegmentTrial::edit(segment).trial = std::move(trial);
   return tail;
 }
 
@@ -53,14 +53,15 @@ Totals judge_by_sample(Segment& segment, const Setting& setting, const SampleTri
 
 Totals judge_proposed(Segment& segment, const Setting& setting, const Law& law) {
   const SegmentStepSet own(segment, setting);
-  Trial& trial = segment.edit().trial;
+  Trial& trial = SegmentTrial::edit(segment).trial;
   trial.law = law;
-  trial.kept = std::exchange(segment.edit().proposed, {});
+  trial.kept = std::exchange(SegmentTrial::edit(segment).proposed, {});
   return store_trial(segment, own.steps, std::move(trial));
 }
 
 ResidualSums sum_proposed(const Segment& segment, const Setting& setting, const Matrix& coef) {
-  return kept_sums(SegmentStepSet(segment, setting).steps, segment.state().proposed, coef);
+  return kept_sums(SegmentStepSet(segment, setting).steps, SegmentTrial::of(segment).proposed,
+                   coef);
 }
 
 /// Proposes the steps that choose(steps, trial, levels) gives.
@@ -68,12 +69,12 @@ template <class Choose>
 LogTrial::Proposal propose(Segment& segment, const Setting& setting, const Ruling& ruling,
                            const Choose& choose) {
   const SegmentStepSet own(segment, setting);
-  SegmentState& state = segment.edit();
+  SegmentTrial& state = SegmentTrial::edit(segment);
   Trial& trial = state.trial;
   trial.law = ruling.law;
   trial.cut = ruling.cut;
   trial.failure_rate = ruling.failure_rate;
-  state.proposed = choose(own.steps, trial, state.scores);
+  state.proposed = choose(own.steps, trial, segment.edit().scores);
   trial.law = {};
   return {count(state.proposed), state.proposed == trial.kept ? 0 : 1,
           kept_sums(own.steps, state.proposed, ruling.law.coef)};
@@ -110,19 +111,19 @@ LogTrial::Proposal propose_tail(Segment& segment, const Setting& setting, const 
 }
 
 void store_verdicts(Segment& segment, Marks kept, std::vector<float> scores) {
-  SegmentState& state = segment.edit();
+  SegmentTrial& state = SegmentTrial::edit(segment);
   state.trial = {.law = {}, .kept = std::move(kept)};
   state.proposed = {};
-  state.scores = std::move(scores);
+  segment.edit().scores = std::move(scores);
 }
 
 Index score_segment(Segment& segment, const Setting& setting, double cut) {
-  SegmentState& state = segment.edit();
+  SegmentTrial& state = SegmentTrial::edit(segment);
   state.trial.cut = cut;
-  std::vector<float> scores =
-      step_scores(SegmentStepSet(segment, setting).steps, state.trial, std::move(state.scores));
+  std::vector<float> scores = step_scores(SegmentStepSet(segment, setting).steps, state.trial,
+                                          std::move(segment.edit().scores));
   store_verdicts(segment, std::move(state.trial.kept), std::move(scores));
-  return std::ranges::count_if(state.scores, [](float score) { return score > 1; });
+  return std::ranges::count_if(segment.state().scores, [](float score) { return score > 1; });
 }
 
 Done adopt_verdicts(Segment& segment, const std::vector<Pick>& picks, const Marks& kept,
@@ -137,7 +138,7 @@ Done adopt_verdicts(Segment& segment, const std::vector<Pick>& picks, const Mark
 Verdicts verdicts_at(const Segment& segment, const std::vector<Pick>& picks) {
   const std::vector<Range> steps = steps_of(picks_in(segment.index(), picks));
   if (steps.empty()) return {};
-  Verdicts found{.kept = gather(segment.state().trial.kept, steps), .flagged = {}};
+  Verdicts found{.kept = gather(SegmentTrial::of(segment).trial.kept, steps), .flagged = {}};
   for (const float score : gather(segment.state().scores, steps))
     found.flagged.push_back(score > 1);
   return found;

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "identify/segments/segmented_log.hpp"
+#include "segments/segmented_log.hpp"
 
 namespace robsid::robust {
 

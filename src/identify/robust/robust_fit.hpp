@@ -1,7 +1,7 @@
 #pragma once
 
-#include "identify/segments/segment_source.hpp"
 #include "robsid/fit.hpp"
+#include "segments/segment_source.hpp"
 
 namespace robsid::robust {
 

@@ -1,8 +1,8 @@
-#include "identify/segments/segment.hpp"
+#include "segments/segment.hpp"
 
 #include <cmath>
 
-#include "identify/segments/local_segments.hpp"
+#include "segments/local_segments.hpp"
 
 namespace robsid {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "identify/segments/local_segments.hpp"
 #include "robsid/findings.hpp"
+#include "segments/local_segments.hpp"
 
 namespace robsid {
 

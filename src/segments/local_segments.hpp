@@ -1,7 +1,7 @@
 #pragma once
 
-#include "identify/segments/segmented_log.hpp"
-#include "identify/segments/state_store.hpp"
+#include "segments/segmented_log.hpp"
+#include "segments/state_store.hpp"
 
 namespace robsid {
 

@@ -1,4 +1,4 @@
-#include "identify/segments/row_scores.hpp"
+#include "segments/row_scores.hpp"
 
 #include <cmath>
 

@@ -1,10 +1,10 @@
 #include <mutex>
 #include <numeric>
 
-#include "identify/segments/part_request.hpp"
-#include "identify/segments/row_scores.hpp"
 #include "identify/structure.hpp"
 #include "robsid/cluster.hpp"
+#include "segments/part_request.hpp"
+#include "segments/row_scores.hpp"
 
 namespace robsid {
 

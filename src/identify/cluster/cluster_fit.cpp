@@ -2,9 +2,9 @@
 #include <mutex>
 
 #include "identify/fit_segments.hpp"
-#include "identify/segments/part_request.hpp"
 #include "identify/structure.hpp"
 #include "robsid/cluster.hpp"
+#include "segments/part_request.hpp"
 
 namespace robsid {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/scratch_file.hpp"
-#include "identify/segments/segment.hpp"
+#include "segments/segment.hpp"
 
 namespace robsid {
 

@@ -1,12 +1,12 @@
-#include "identify/segments/state_store.hpp"
+#include "segments/state_store.hpp"
 
-#include "identify/segments/wire_types.hpp"
+#include "segments/wire_types.hpp"
 
 namespace robsid {
 
 ROBSID_WIRE(StuckReadings, state, rows)
-ROBSID_WIRE(SegmentSteps, structure, rows, prior)
-ROBSID_WIRE(SegmentState, limits, own, longer, trial, proposed, scores, stuck)
+ROBSID_WIRE(SegmentSteps, structure, rows)
+ROBSID_WIRE(SegmentState, limits, own, longer, scores, stuck, estimator)
 
 StateStore::StateStore(Range segments, bool on_disk)
     : first_(segments.begin),

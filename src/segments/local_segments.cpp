@@ -1,4 +1,4 @@
-#include "identify/segments/local_segments.hpp"
+#include "segments/local_segments.hpp"
 
 #include <atomic>
 #include <map>

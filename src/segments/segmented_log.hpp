@@ -1,6 +1,6 @@
 #pragma once
 
-#include "identify/segments/question.hpp"
+#include "segments/question.hpp"
 
 namespace robsid {
 

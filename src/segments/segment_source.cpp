@@ -1,6 +1,7 @@
-#include "identify/segments/segment_source.hpp"
+#include "segments/segment_source.hpp"
 
 #include "kernels/portable_pass.hpp"
+#include "kernels/step_table.hpp"
 
 namespace robsid {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "identify/segments/numbering.hpp"
-#include "identify/segments/segmented_log.hpp"
+#include "segments/numbering.hpp"
+#include "segments/segmented_log.hpp"
 
 namespace robsid {
 

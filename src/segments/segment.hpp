@@ -1,19 +1,19 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
-#include "identify/robust/trial.hpp"
-#include "identify/segments/segmentation.hpp"
 #include "kernels/signal_source.hpp"
 #include "robsid/findings.hpp"
+#include "segments/estimator_state.hpp"
+#include "segments/segmentation.hpp"
 
 namespace robsid {
 
 /// The steps that end in a segment, under one structure.
 struct SegmentSteps {
   Structure structure{};
-  std::vector<Range> rows{};           ///< Of the window.
-  std::vector<robust::Prior> prior{};  ///< Empty while all are open.
+  std::vector<Range> rows{};  ///< Of the window.
 };
 
 /// The model's own steps, or those with the longer history that instruments need.
@@ -24,10 +24,9 @@ struct SegmentState {
   std::vector<double> limits{};  ///< Of each column's absolute values; empty for none.
   SegmentSteps own{};
   SegmentSteps longer{};
-  robust::Trial trial{};               ///< Its law is kept once for the whole log, and not here.
-  robust::Marks proposed{};            ///< The steps to keep next.
-  std::vector<float> scores{};         ///< The levels, until the screening ends.
+  std::vector<float> scores{};         ///< Final once the log is screened.
   std::vector<StuckReadings> stuck{};  ///< By hold, in rows of the log.
+  EstimatorState estimator{};
 
   [[nodiscard]] const SegmentSteps& steps(StepChoice choice) const {
     return choice == kOwnSteps ? own : longer;

@@ -7,8 +7,8 @@
 #include <functional>
 #include <memory>
 
-#include "identify/segments/segment.hpp"
-#include "identify/segments/wire_types.hpp"
+#include "segments/segment.hpp"
+#include "segments/wire_types.hpp"
 
 namespace robsid {
 
