@@ -22,6 +22,20 @@ struct PredictOptions {
 /// Throws InputError if the log's columns or sample time are not the model's.
 Signals predict(const Model& model, const Dataset& dataset, const PredictOptions& options = {});
 
+struct RespondOptions {
+  /// Where the model is at the first row. In state space it is s. With lags it is the outputs
+  /// there, and may go on with those of the rows before, newest first; otherwise they were the
+  /// same. Empty for a start from rest, in the equilibrium of `inputs_before`.
+  Vector state{};
+  Vector inputs_before{};  ///< The inputs before the first row. By default that row's own.
+  Progress progress{};
+};
+
+/// The outputs of `model`, with no noise or disturbance, at each row of `inputs` (T by m; m may be
+/// 0). Throws InputError if a size is wrong or a value is missing, and if a model that integrates
+/// is to start from rest although its offset or `inputs_before` drive it.
+Matrix respond(const Model& model, MatrixView inputs, const RespondOptions& options = {});
+
 inline constexpr double kDiverged = 1e140;
 
 }  // namespace robsid

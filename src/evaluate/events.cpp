@@ -5,8 +5,8 @@
 #include "core/column_cursor.hpp"
 #include "core/context.hpp"
 #include "core/require.hpp"
-#include "core/steps.hpp"
 #include "evaluate/involvement.hpp"
+#include "model/log_follower.hpp"
 #include "robsid/fit.hpp"
 
 namespace robsid {
@@ -65,32 +65,27 @@ class EventReader {
         detector_(*fit.model.detector),
         names_(fit.model.states),
         scores_(score_cursor(findings_)),
-        log_(fit.dataset.signals),
-        history_(history(fit.model.structure)),
-        coef_(coefficients(fit.model)),
-        taps_(regressor_taps(fit.model.structure, coef_.rows(), std::ssize(fit.model.inputs))),
-        path_(fit.model.structure.lags, coef_.rows()),
-        read_(Vector::Ones(coef_.cols())),
-        simulated_(read_),
-        limit_(static_cast<double>(coef_.rows()) + 5 * std::sqrt(2 * coef_.rows()) + 5) {}
+        predictor_(make_predictor(fit.model)),
+        follower_(*predictor_, fit.dataset),
+        limit_(static_cast<double>(names_.size()) + 5 * std::sqrt(2 * names_.size()) + 5) {}
 
   void describe(Event& event) {
-    Vector pushes = Vector::Zero(coef_.rows());
+    follower_.move_to(event.start, predictor_->warm_up());
+    const std::unique_ptr<FreeRun> free = predictor_->run_on();
+    Vector pushes = Vector::Zero(std::ssize(names_));
     Vector errors = pushes;
     for (Index row = event.start; row <= event.end; ++row) {
-      advance(row, event.start);
-      pushes += (reading_ - predicted_).cwiseQuotient(detector_.noise).cwiseAbs2();
-      errors += (reading_ - free_).cwiseQuotient(detector_.noise).cwiseAbs2();
+      advance(*free);
+      pushes += miss_.cwiseQuotient(detector_.noise).cwiseAbs2();
+      errors += away_.cwiseQuotient(detector_.noise).cwiseAbs2();
     }
-    const double away = size(reading_ - free_);
+    const double away = size(away_);
     const auto steps = static_cast<double>(event.end - event.start + 1);
-    if (away <= steps * limit_ && size(predicted_ - free_) > 4 * away + limit_) {
+    if (away <= steps * limit_ && size(away_ - miss_) > 4 * away + limit_) {
       event.kind = EventKind::kReading;
-    } else if (event.end + 1 < log_.rows() && !std::isnan(scores_[event.end + 1])) {
-      advance(event.end + 1, event.start);
-      if (size(reading_ - free_) > 4 * size(reading_ - predicted_) + limit_) {
-        event.kind = EventKind::kDisturbance;
-      }
+    } else if (event.end + 1 < scores_.size() && !std::isnan(scores_[event.end + 1])) {
+      advance(*free);
+      if (size(away_) > 4 * size(miss_) + limit_) event.kind = EventKind::kDisturbance;
     }
     if (const Vector stuck = stuck_rows(event); stuck.sum() > 0) {
       event.kind = EventKind::kReading;
@@ -104,37 +99,18 @@ class EventReader {
     return detector_.whiten.lazyProduct(miss).squaredNorm();
   }
 
-  /// Brings a row into memory, with those that its step uses.
-  void fetch(Index row) {
-    constexpr Index kRowsAhead = 256;
-    if (row - history_ >= fetched_.begin && row < fetched_.end) return;
-    fetched_ = log_.in_memory()
-                   ? Range{0, log_.rows()}
-                   : Range{row - history_, std::min(log_.rows(), row + kRowsAhead + history_)};
-    window_ = log_.slice(fetched_);
-    table_ = window_.view();
-  }
-
-  /// Predicts a row from the readings, and from the free run since `start`.
-  void advance(Index row, Index start) {
-    const Index n = coef_.rows();
-    fetch(row);
-    for (Index k = 0; k < std::ssize(taps_); ++k) {
-      const auto [column, back] = taps_[k];
-      read_[k] = table_(row - back - fetched_.begin, column);
-      const bool on_path = column < n && row - back >= start;
-      simulated_[k] = on_path ? path_((row - back) % path_.rows(), column) : read_[k];
-    }
-    reading_.resize(n);
-    for (Index state = 0; state < n; ++state) reading_[state] = table_(row - fetched_.begin, state);
-    predicted_ = coef_.lazyProduct(read_);
-    free_ = coef_.lazyProduct(simulated_);
-    path_.row(row % path_.rows()) = free_;
+  /// Predicts the next row from the readings, and by the free run. What is unknown counts as zero.
+  void advance(FreeRun& free) {
+    miss_.setZero(std::ssize(names_));
+    if (follower_.advance()) miss_ = predictor_->standardised();
+    const Row row = follower_.row();
+    away_ = Eigen::Map<const Vector>(row.data(), miss_.size()) - free.next(row);
+    away_ = away_.array().isNaN().select(0, away_);
   }
 
   /// How many of the event's rows each state was stuck in.
   [[nodiscard]] Vector stuck_rows(const Event& event) const {
-    Vector counts = Vector::Zero(coef_.rows());
+    Vector counts = Vector::Zero(std::ssize(names_));
     for (const auto& [state, rows] : findings_.stuck) {
       auto range = std::ranges::upper_bound(rows, event.start, {}, &Range::end);
       for (; range != rows.end() && range->begin <= event.end; ++range) {
@@ -157,19 +133,10 @@ class EventReader {
   const Detector& detector_;
   const std::vector<std::string>& names_;
   ColumnCursor scores_;
-  const Signals& log_;
-  Index history_;
-  Range fetched_;
-  Signals window_;
-  MatrixView table_;
-  Matrix coef_;
-  std::vector<Tap> taps_;
-  Matrix path_;  // a ring of the free run's last rows
-  Vector read_;
-  Vector simulated_;
-  Vector reading_;
-  Vector predicted_;
-  Vector free_;
+  std::unique_ptr<Predictor> predictor_;
+  LogFollower follower_;
+  Vector miss_;   // the innovation
+  Vector away_;   // the readings less the free run
   double limit_;  // five standard deviations above the size of plain noise
 };
 

@@ -1,13 +1,12 @@
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "core/linalg.hpp"
-#include "core/regressors.hpp"
 #include "core/require.hpp"
 #include "evaluate/drift_window.hpp"
 #include "evaluate/involvement.hpp"
 #include "kernels/vector_map.hpp"
+#include "model/predictor.hpp"
 #include "robsid/score.hpp"
 
 namespace robsid {
@@ -28,8 +27,6 @@ double limit_at(const Tail& tail, double rate) {
   return tail.base - tail.slope * std::log(rate / 2);
 }
 
-bool any_missing(const auto& values) { return std::isnan((values * 0).sum()); }
-
 }  // namespace
 
 class Monitor::Engine {
@@ -37,18 +34,13 @@ class Monitor::Engine {
   Engine(const Model& model, std::optional<double> false_alarm_rate)
       : detector_(checked_detector(model)),
         names_(model.states),
-        predict_(coefficients(model)),
+        predictor_(make_predictor(model)),
         whiten_(detector_.whiten),
         leverage_(detector_.leverage),
         drift_(detector_.drift),
-        history_(history(model.structure)),
-        past_(std::bit_ceil(static_cast<std::size_t>(history_)),
-              std::ssize(model.states) + std::ssize(model.inputs)),
-        regressors_(model),
         centred_(detector_.centre.size()),
-        disturbance_(Vector::Zero(model.A.rows())),
-        step_(model.A.rows() + detector_.leverage.rows()),
-        window_(detector_.window, model.A.rows(), detector_.leverage.rows()) {
+        step_(outputs() + detector_.leverage.rows()),
+        window_(detector_.window, outputs(), detector_.leverage.rows()) {
     names_.insert(names_.end(), model.inputs.begin(), model.inputs.end());
     const double rate = false_alarm_rate.value_or(detector_.false_alarm_rate);
     require_false_alarm_rate(rate);
@@ -58,24 +50,22 @@ class Monitor::Engine {
   }
 
   std::optional<StepScore> push(std::span<const double> row) {
-    require(std::ssize(row) == past_.cols(), "a row has {} values, but the model has {} columns",
-            row.size(), past_.cols());
-    complete_ = any_missing(Eigen::Map<const Vector>(row.data(), past_.cols())) ? 0 : complete_ + 1;
-    const bool usable = seen_ >= history_ && predict(row);
-    if (usable) test(row);
-    std::ranges::copy(row, &past_(slot(seen_++), 0));
-    return usable ? std::optional(last_) : std::nullopt;
+    require(row.size() == names_.size(), "a row has {} values, but the model has {} columns",
+            row.size(), names_.size());
+    if (!predictor_->push(row)) return {};
+    test(row);
+    return last_;
   }
 
-  void skip_gap() { seen_ = 0; }
+  void skip_gap() { predictor_->reset(); }
   void forget_steps() { window_.clear(); }
-  [[nodiscard]] const Vector& disturbance() const { return disturbance_; }
+  [[nodiscard]] const Vector& disturbance() const { return predictor_->innovation(); }
 
   [[nodiscard]] std::vector<std::string> channels() const {
     std::vector<std::string> found;
     for (const Index column : moved_) found.push_back(names_[column]);
     if (!found.empty()) return found;
-    Vector miss = disturbance_;
+    Vector miss = predictor_->standardised();
     if (last_.drift > last_.spike) {
       miss = invert_lower(detector_.whiten).lazyProduct(window_.residual_sum());
     }
@@ -83,21 +73,11 @@ class Monitor::Engine {
   }
 
  private:
-  [[nodiscard]] Index slot(Index row) const { return row & (past_.rows() - 1); }
-
-  /// Finds the disturbance, unless a value is missing.
-  bool predict(std::span<const double> row) {
-    const Vector& regressors = regressors_.gather(
-        [&](Index column, Index back) { return past_(slot(seen_ - back), column); });
-    const Eigen::Map<const Vector> states(row.data(), disturbance_.size());
-    if (complete_ <= history_ && (any_missing(regressors) || any_missing(states))) return false;
-    disturbance_ = states - predict_(regressors.data());
-    return true;
-  }
+  [[nodiscard]] Index outputs() const { return detector_.noise.size(); }
 
   void test(std::span<const double> row) {
-    centred_ = regressors_.values() - detector_.centre;
-    step_.head(disturbance_.size()) = whiten_(disturbance_.data());
+    centred_ = predictor_->regressors() - detector_.centre;
+    step_.head(outputs()) = whiten_(predictor_->standardised().data());
     step_.tail(detector_.leverage.rows()) = leverage_(centred_.data());
     if (!(step_.squaredNorm() < kVastStep * kVastStep)) shrink_step();
     last_.spike = window_.push(step_, cap_) / spike_limit_;
@@ -116,27 +96,21 @@ class Monitor::Engine {
     if (step_.allFinite()) {
       step_ *= kVastStep / step_.cwiseAbs().maxCoeff();
     } else {
-      step_.setZero().head(disturbance_.size()).setConstant(kVastStep);
+      step_.setZero().head(outputs()).setConstant(kVastStep);
     }
   }
 
   Detector detector_;
   std::vector<std::string> names_;
-  VectorMap predict_;
+  std::unique_ptr<Predictor> predictor_;
   VectorMap whiten_;
   VectorMap leverage_;
   VectorMap drift_;
-  Index history_;
   double spike_limit_ = 0;
   double drift_limit_ = 0;
   double cap_ = 0;
 
-  Matrix past_;         // a ring of the last rows
-  Index seen_ = 0;      // rows since the last gap
-  Index complete_ = 0;  // rows since the last missing value
-  StepRegressors regressors_;
   Vector centred_;
-  Vector disturbance_;
   Vector step_;
   DriftWindow window_;
   std::vector<Index> moved_;

@@ -15,13 +15,12 @@ namespace robsid {
 std::vector<Range> remaining_steps(const std::vector<Range>& steps, Index first_row,
                                    const Mask* flagged);
 
-/// Each row from the states `horizon` steps before it. The steps are multiplied out beforehand, so
-/// a row costs O(n (n lags + m (horizon + input_lags))).
-Signals predict_ahead(const Model& model, const Signals& log, const std::vector<Range>& steps,
+/// Each row from the readings up to `horizon` steps before it.
+Signals predict_ahead(const Model& model, const Dataset& log, const std::vector<Range>& steps,
                       Index horizon, Context& context);
 
-/// Each row from the rows predicted before it, or from the readings where those are NaN.
-Signals run_free(const Model& model, const Signals& log, const std::vector<Range>& steps,
+/// Each stretch from the readings at its beginning, and then from the inputs alone.
+Signals run_free(const Model& model, const Dataset& log, const std::vector<Range>& steps,
                  Context& context);
 
 void require_horizon(Index horizon);

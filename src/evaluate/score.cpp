@@ -6,6 +6,7 @@
 
 #include "core/context.hpp"
 #include "core/steps.hpp"
+#include "model/predictor.hpp"
 #include "robsid/thin.hpp"
 
 namespace robsid {
@@ -25,12 +26,14 @@ bool is_unbroken(const Dataset& dataset, Range rows) {
 }
 
 /// Cuts the log into pieces that a new monitor can score once it has seen the `memory` rows before.
-std::vector<Range> independent_pieces(const Dataset& dataset, Index memory) {
+/// Without a bound on that, they are the runs.
+std::vector<Range> independent_pieces(const Dataset& dataset, std::optional<Index> memory) {
+  if (!memory) return dataset.runs;
   const Index rows = dataset.signals.rows();
-  const Index length = 64 * memory;
+  const Index length = 64 * *memory;
   std::vector<Range> pieces{{0, rows}};
   for (Index cut = length; cut < rows; cut += length) {
-    if (!is_unbroken(dataset, {cut - memory, cut})) continue;
+    if (!is_unbroken(dataset, {cut - *memory, cut})) continue;
     pieces.back().end = cut;
     pieces.push_back({cut, rows});
   }
@@ -60,15 +63,16 @@ Vector score_rows(const Model& model, const Dataset& dataset, const ScoreOptions
   new_monitor();  // It refuses a model that cannot score.
   require_matching(model, dataset);
   Context context(options.threads, options.progress);
-  const Index memory = history(model.structure) + model.detector->window;
+  std::optional<Index> memory = make_predictor(model)->memory();
+  if (memory) *memory += model.detector->window;
   const std::vector<Range> pieces = independent_pieces(dataset, memory);
   Vector scores(dataset.signals.rows());
   std::atomic<Index> done = 0;
   context.parallel_for(std::ssize(pieces), [&](Index index) {
     const Range piece = pieces[index];
     context.report("scoring", static_cast<double>(done++) / static_cast<double>(pieces.size()));
-    score_piece(new_monitor(), dataset, std::max<Index>(piece.begin - memory, 0), piece, scores,
-                context);
+    const Index first = std::max<Index>(piece.begin - memory.value_or(0), 0);
+    score_piece(new_monitor(), dataset, first, piece, scores, context);
   });
   return scores;
 }

@@ -8,47 +8,29 @@
 #include "core/column_cursor.hpp"
 #include "core/context.hpp"
 #include "core/steps.hpp"
-#include "evaluate/prediction.hpp"
 #include "evaluate/two_levels.hpp"
+#include "model/log_follower.hpp"
 
 namespace robsid {
 namespace {
 
-/// `window` with the states of its first rows replaced by the last of `before`, where it has them.
-Signals carried_on(const Signals& window, const Signals& before, Index lead) {
-  const auto fill = [&](Range rows, double* table, Index stride) {
-    for (Index col = 0; col < window.cols(); ++col) {
-      double* values = table + col * stride;
-      std::copy_n(&window.column(col)[rows.begin], rows.size(), values + rows.begin);
-      for (Index row = rows.begin; col < before.cols() && row < std::min(rows.end, lead); ++row) {
-        const double predicted = before.column(col)[before.rows() - lead + row];
-        if (!std::isnan(predicted)) values[row] = predicted;
-      }
-    }
-  };
-  return {window.rows(), window.cols(), fill, 1};
-}
-
-/// What a free run through `run` misses at every `stride`-th row, a column per state. It holds a
-/// window of the log at a time.
+/// What a free run through `run` misses at every `stride`-th row, a column per state.
 Matrix free_run_misses(const Model& model, const Dataset& log, Range run, Index stride,
                        Context& context) {
-  constexpr Index kWindowValues = 1 << 17;
-  const Index lead = history(model.structure);
-  const Index length = std::max(kWindowValues / log.signals.cols(), lead);
-  Matrix misses = Matrix::Constant((run.size() + stride - 1) / stride, model.A.rows(), NAN);
-  Signals predicted;
-  for (Index first = run.begin; first + lead < run.end; first += length) {
-    const Range rows{first, std::min(first + lead + length, run.end)};
-    const Dataset window = slice_readings(log, rows);
-    predicted = run_free(model, carried_on(window.signals, predicted, lead),
-                         unbroken_rows(window, lead), context);
-    for (Index at = (first + lead - run.begin + stride - 1) / stride; at < misses.rows(); ++at) {
-      const Index row = run.begin + at * stride - first;
-      if (row >= rows.size()) break;
-      for (Index state = 0; state < misses.cols(); ++state) {
-        misses(at, state) = window.signals.column(state)[row] - predicted.column(state)[row];
-      }
+  const Index states = std::ssize(model.states);
+  Matrix misses((run.size() + stride - 1) / stride, states);
+  const std::unique_ptr<Predictor> predictor = make_predictor(model);
+  RowCursor rows(log.signals);
+  for (Index row = run.begin; row < run.end;) {
+    const Range unbroken = unbroken_around(log, row);
+    const std::unique_ptr<FreeRun> free = predictor->run_from_readings(log.signals, unbroken);
+    for (; row < unbroken.end; ++row) {
+      if (row % 256 == 0) context.poll();
+      const Row values = rows[row];
+      const Vector& predicted = free->next(values);
+      if ((row - run.begin) % stride != 0) continue;
+      misses.row((row - run.begin) / stride) =
+          Eigen::Map<const Vector>(values.data(), states) - predicted;
     }
   }
   return misses;

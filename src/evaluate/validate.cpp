@@ -45,7 +45,7 @@ MisfitSums misfit_sums(std::span<const double> read, std::span<const double> pre
   return sums;
 }
 
-PredictionFit prediction_fit(const Model& model, const Signals& log,
+PredictionFit prediction_fit(const Model& model, const Dataset& log,
                              const std::vector<Range>& steps, std::optional<Index> horizon,
                              Context& context) {
   const Signals predicted = horizon ? predict_ahead(model, log, steps, *horizon, context)
@@ -53,7 +53,7 @@ PredictionFit prediction_fit(const Model& model, const Signals& log,
   const Index states = predicted.cols();
   std::vector<MisfitSums> sums(states);
   context.parallel_for(states, [&](Index state) {
-    sums[state] = misfit_sums(log.column(state), predicted.column(state), horizon);
+    sums[state] = misfit_sums(log.signals.column(state), predicted.column(state), horizon);
   });
   PredictionFit result{
       .horizon = horizon, .fit = Vector(states), .hold = Vector(states), .rmse = Vector(states)};
@@ -120,7 +120,7 @@ Validation validate(const Model& model, const Dataset& dataset, const ValidateOp
   const auto add_fits = [&](const Mask* left_out) {
     const std::vector<Range> steps = remaining_steps(unbroken, options.first_row, left_out);
     for (const std::optional<Index>& horizon : horizons) {
-      result.fits.push_back(prediction_fit(model, dataset.signals, steps, horizon, context));
+      result.fits.push_back(prediction_fit(model, dataset, steps, horizon, context));
       result.fits.back().unflagged = left_out != nullptr;
     }
   };

@@ -54,7 +54,7 @@ class StreamThinner {
   using Sink = std::function<void(Index row, const StreamRow& kept)>;
 
   StreamThinner(const Model& model, Sink sink)
-      : every_(model.clock.every), states_(model.A.rows()), sink_(std::move(sink)) {}
+      : every_(model.clock.every), states_(std::ssize(model.states)), sink_(std::move(sink)) {}
 
   void push(Index row, const StreamRow& next) {
     if (every_ == 1) return sink_(row, next);

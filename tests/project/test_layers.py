@@ -9,6 +9,7 @@ LAYERS = [
     "kernels",
     "segments",
     "solve",
+    "model",
     "simulate",
     "evaluate",
     "identify",

@@ -64,8 +64,7 @@ void add_responses(const Evidence& evidence, Index source, Index steps,
   Matrix rest = Matrix::Zero(first + steps, evidence.spread.size());
   rest.col(source).segment(first - 1, source < states ? 1 : steps + 1).setOnes();
   Context context(1, evidence.progress);
-  const Signals moves =
-      run_free(model, make_dataset(rest).signals, {{first, first + steps}}, context);
+  const Signals moves = run_free(model, make_dataset(rest), {{first, first + steps}}, context);
   for (Index state = 0; state < states; ++state) {
     if ((source < states && state != source) || evidence.spread[state] == 0) continue;
     Series series = envelope(moves.column(state), until_settled(moves, state, first), 100);

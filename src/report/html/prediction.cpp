@@ -48,8 +48,7 @@ std::string prediction_charts(const Evidence& evidence, const Comparison& compar
       remaining_steps(unbroken_rows(log, history(model.structure)), rows.begin, &evidence.flagged);
   Context context(evidence.threads, evidence.progress);
   const auto predicted = [&](const Model& by) {
-    return driven ? run_free(by, log.signals, steps, context)
-                  : predict_ahead(by, log.signals, steps, 1, context);
+    return driven ? run_free(by, log, steps, context) : predict_ahead(by, log, steps, 1, context);
   };
   const Signals own = predicted(model);
   const Signals plain = predicted(comparison.plain_model);
