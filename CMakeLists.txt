@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(robsid VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "Robust system identification")
+project(robsid VERSION 0.3.0 LANGUAGES CXX DESCRIPTION "Robust system identification")
 
 option(ROBSID_CLI "Build the robsid command" ${PROJECT_IS_TOP_LEVEL})
 option(ROBSID_PYTHON "Build the Python package, in <build>/python" OFF)

@@ -38,10 +38,16 @@ Mask listed_rows(const Dataset& dataset, const std::vector<std::string>& lists) 
   return rows;
 }
 
+FitFlags with_certifiable_defaults(FitFlags flags) {
+  if (flags.lags.empty() && flags.order.empty()) flags.lags = "1";
+  if (flags.direct.empty()) flags.direct = "no";
+  return flags;
+}
+
 ExitStatus run_certify(const CertifyArguments& given, Session& session) {
   if (given.output == "-") throw InputError("--output needs a file; --json prints the claims");
   check_outputs(std::array{given.output}, input_files(given.fit));
-  const Fit fit = fit_logs(given.fit, session);
+  const Fit fit = fit_logs(with_certifiable_defaults(given.fit), session);
   if (!converged(fit.status)) {
     session.error(fmt::format("the fit did not converge ({})", to_string(fit.status)));
     return kFailed;
@@ -74,7 +80,7 @@ Command certify_command() {
       {"--effort", &options.bounds.effort, "X", "Scales the work spent on bounds (default: 1)"},
       {"-o,--output", &given->output, "EVIDENCE.json", "Save the claims with their evidence"},
       {"--json", &given->json, "", "Print one JSON object in place of the text"}};
-  add_fit_flags(flags, given->fit);
+  add_fit_flags(flags, given->fit, "1");
   return {.name = "certify",
           .summary = "Fit logs, and prove what can be proved about the model",
           .flags = flags,

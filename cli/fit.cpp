@@ -95,9 +95,9 @@ Command fit_command() {
        "A larger log is kept on disk (default: half of what is allowed)"},
       {"--each", &given->each, "", "A model per log, or per value of --run; outputs are folders"},
       {"--json", &given->json, "", "Print one JSON object in place of the summary"}};
-  add_fit_flags(flags, given->fit);
+  add_fit_flags(flags, given->fit, "the log decides");
   return {.name = "fit",
-          .summary = "Find A and B from logs in which some steps were hit",
+          .summary = "Find a model from logs in which some steps were hit",
           .flags = flags,
           .run =
               [given](Session& session) {
@@ -106,7 +106,7 @@ Command fit_command() {
               },
           .examples =
               "Examples:\n"
-              "  robsid fit plant.csv --inputs valve,heater -o model.json\n"
+              "  robsid fit plant.csv --outputs level --inputs valve,heater -o model.json\n"
               "  robsid fit run*.csv --states 'L_T*' --inputs 9-12 --lags 2 --json\n"
               "  robsid fit --each fleet/*.csv -o models"};
 }

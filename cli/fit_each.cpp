@@ -109,8 +109,9 @@ class FleetCommand {
                           .threads = threads,
                           .progress = options.progress});
     }
-    MachineOutcome outcome{.notices = fit.dataset.notices};
-    outcome.notices.insert(outcome.notices.end(), fit.notices.begin(), fit.notices.end());
+    MachineOutcome outcome{.notices = fit.notices};
+    const std::vector<Notice>& of_log = fit.dataset.notices;
+    outcome.notices.insert(outcome.notices.end(), of_log.begin(), of_log.end());
     outcome.line = given_.json ? to_json(MachineRecord{.name = name,
                                                        .model_file = files_.model(machine),
                                                        .fit_json = to_json(fit, threads, holdout)})

@@ -7,15 +7,52 @@
 #include "structure_flags.hpp"
 
 namespace robsid::cli {
+namespace {
 
-void add_fit_flags(std::vector<Flag>& flags, FitFlags& given) {
+Index whole_number(const std::string& flag, const std::string& text) {
+  if (const auto number = as_number<Index>(text)) return *number;
+  throw InputError(flag + " is \"" + text + "\", but must be a whole number or auto");
+}
+
+/// Empty for "auto" and where the flag was not given.
+std::optional<Index> fixed_number(const std::string& flag, const std::string& text) {
+  if (text.empty() || text == "auto") return {};
+  return whole_number(flag, text);
+}
+
+std::vector<Index> listed_delays(const std::vector<std::string>& lists) {
+  std::vector<Index> delays;
+  for (const std::string& list : lists) {
+    for (std::size_t begin = 0, end = 0; end != std::string::npos; begin = end + 1) {
+      end = list.find(',', begin);
+      delays.push_back(whole_number("--delay", list.substr(begin, end - begin)));
+    }
+  }
+  return delays;
+}
+
+Choice parse_choice(const std::string& flag, const std::string& text) {
+  if (text.empty()) return Choice::kDefault;
+  if (text == "yes") return Choice::kYes;
+  if (text == "no") return Choice::kNo;
+  if (text == "auto") return Choice::kAuto;
+  throw InputError(flag + " is \"" + text + "\", but must be yes, no or auto");
+}
+
+}  // namespace
+
+void add_fit_flags(std::vector<Flag>& flags, FitFlags& given, const std::string& default_lags) {
   flags.insert(
       flags.end(),
       {{"LOG", &given.logs, "...", "Logs, a run each; - is standard input", true},
        {"--method", &given.method, "M",
         "auto, sum-of-norms, l1 or least-squares (default: " + given.method + ")"},
-       {"--lags", &given.lags, "K", "Past states that predict the next, or auto (default: 1)"}});
-  add_structure_flags(flags, given.fit.input_lags, given.fit.delay, given.no_offset);
+       {"--lags", &given.lags, "K",
+        "Past outputs that predict the next, or auto (default: " + default_lags + ")"},
+       {"--order", &given.order, "K", "A state-space model with K states, or auto"},
+       {"--direct", &given.direct, "WORD", "Whether inputs act at once: yes, no or auto"},
+       {"--stable", &given.stable, "WORD", "Whether stability is enforced: yes, no or auto"}});
+  add_structure_flags(flags, given.fit.input_lags, &given.delay, given.no_offset);
   flags.push_back({"--every", &given.every, "K", "Use every K-th row of an oversampled log"});
   add_belief_flags(flags, given.beliefs);
   add_log_flags(flags, given.log);
@@ -31,11 +68,13 @@ FitOptions fit_options(const FitFlags& given, Session& session) {
   FitOptions options = given.fit;
   options.method = parse_method(given.method);
   options.choose_lags = given.lags == "auto";
-  if (const auto lags = as_number<Index>(given.lags)) {
-    options.lags = *lags;
-  } else if (!options.choose_lags) {
-    throw InputError("--lags is \"" + given.lags + "\", but must be a whole number or auto");
-  }
+  options.lags = fixed_number("--lags", given.lags);
+  options.choose_order = given.order == "auto";
+  options.order = fixed_number("--order", given.order);
+  options.choose_delay = given.delay == std::vector<std::string>{"auto"};
+  if (!options.choose_delay) options.delay = listed_delays(given.delay);
+  options.direct = parse_choice("--direct", given.direct);
+  options.stable = parse_choice("--stable", given.stable);
   options.offset = !given.no_offset;
   options.threads = given.log.threads;
   options.progress = session.progress();

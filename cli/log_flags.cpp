@@ -4,13 +4,13 @@ namespace robsid::cli {
 
 void add_log_flags(std::vector<Flag>& flags, LogOptions& options) {
   flags.push_back({"--threads", &options.threads, "N", "Threads to use (default: all cores)"});
-  add_group(
-      flags, "Columns (names, globs such as 'L_T*', numbers from 1, ranges such as 2-5)",
-      {{"--states", &options.states, "COLUMNS", "The states (default: the numbers left over)"},
-       {"--inputs", &options.inputs, "COLUMNS", "The inputs (default: u, u1, u_flow, ...)"},
-       {"--time", &options.time, "COLUMN", "The time (default: dates, or a name like time)"},
-       {"--run", &options.run, "COLUMN", "The column that tells runs apart"},
-       {"--ignore", &options.ignore, "COLUMNS", "Columns to leave out"}});
+  add_group(flags, "Columns (names, globs such as 'L_T*', numbers from 1, ranges such as 2-5)",
+            {{"--outputs,--states", &options.states, "COLUMNS",
+              "The measured columns (default: the numbers left over)"},
+             {"--inputs", &options.inputs, "COLUMNS", "The inputs (default: u, u1, u_flow, ...)"},
+             {"--time", &options.time, "COLUMN", "The time (default: dates, or a name like time)"},
+             {"--run", &options.run, "COLUMN", "The column that tells runs apart"},
+             {"--ignore", &options.ignore, "COLUMNS", "Columns to leave out"}});
   add_group(
       flags, "Reading",
       {{"--transpose", &options.transpose, "", "Time runs along the columns"},

@@ -7,13 +7,15 @@
 
 namespace robsid::cli {
 
-/// Adds the flags that shape a model, but for --lags: only a fit can choose those by itself.
+/// Adds the flags that shape a model, but for --lags. Only a fit can choose those or the delay.
 inline void add_structure_flags(std::vector<Flag>& flags, std::optional<Index>& input_lags,
-                                std::vector<Index>& delay, bool& no_offset) {
-  flags.insert(flags.end(),
-               {{"--input-lags", &input_lags, "K", "Past inputs (default: as --lags)"},
-                {"--delay", &delay, "STEPS", "Dead time: one number, or one per input (3,0)"},
-                {"--no-offset", &no_offset, "", "Fit no constant term"}});
+                                Flag::Target delay, bool& no_offset) {
+  const bool takes_auto = std::holds_alternative<std::vector<std::string>*>(delay);
+  flags.insert(flags.end(), {{"--input-lags", &input_lags, "K", "Past inputs (default: as --lags)"},
+                             {"--delay", delay, "STEPS",
+                              std::string("Dead time: one number, or one per input (3,0)") +
+                                  (takes_auto ? ", or auto" : "")},
+                             {"--no-offset", &no_offset, "", "Fit no constant term"}});
 }
 
 }  // namespace robsid::cli

@@ -185,7 +185,7 @@ Command track_command() {
       {"-o,--output", &given->output, "MODEL.json", "Save the last model"},
       {"--json", &given->json, "", "Print a JSON object per line"},
       {"--lags", &given->lags, "K", "Past states that predict the next (default: 1)"}};
-  add_structure_flags(flags, given->tracker.input_lags, given->tracker.delay, given->no_offset);
+  add_structure_flags(flags, given->tracker.input_lags, &given->tracker.delay, given->no_offset);
   add_log_flags(flags, given->reading);
   return {.name = "track",
           .summary = "Keep a robust model up to date as rows arrive",

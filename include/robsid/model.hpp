@@ -70,16 +70,26 @@ struct ModelOptions {
   std::optional<Index> input_lags{};  ///< By default what `inputs` implies, or else the lags of A.
   std::vector<Index> delay{};         ///< Steps of dead time: one per input, one for all, or none.
   std::optional<double> sample_time{};
+  Matrix C{};                 ///< Makes it a state-space model.
+  Matrix D{};                 ///< Empty for no direct term.
+  Vector output_offset{};     ///< With C only; empty for none.
+  Matrix K{};                 ///< With C only; by default zero.
+  Matrix noise_covariance{};  ///< With C only; by default the identity.
 };
 
-/// A model from known matrices. The shape of `a` gives the lags, and `b` may be empty.
+/// A model from known matrices; `b` may be empty. Without `options.C` the shape of `a` gives the
+/// lags. Throws as require_valid() does.
 Model make_model(const Matrix& a, const Matrix& b = {}, const ModelOptions& options = {});
 
 /// Throws InputError if the sizes of a model disagree or one of its numbers is out of range.
 void require_valid(const Model& model);
 
-/// The names of the columns of [A B], and "offset" if it is fitted. They are the plain names of
-/// the signals, and carry a time such as "level[t-1]" where lags or delays call for it.
+/// The names of the rows of A. A hidden state has the name of the output that reads it alone, and
+/// is otherwise called s1, s2, ... by its place.
+std::vector<std::string> state_names(const Model& model);
+
+/// The names of the columns of [A B], of D in a model with lags and a direct term, and "offset" if
+/// it is fitted. They carry a time such as "level[t-1]" where lags or delays call for it.
 std::vector<std::string> regressor_names(const Model& model);
 
 }  // namespace robsid

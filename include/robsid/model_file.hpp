@@ -9,7 +9,7 @@
 namespace robsid {
 
 /// The "format_version" of the model files that this library writes, and the newest that it reads.
-inline constexpr int kModelFormatVersion = 1;
+inline constexpr int kModelFormatVersion = 2;
 
 /// The text of a model file, from which every double reads back exactly.
 /// Throws InputError if the model's sizes disagree or a coefficient is not finite.

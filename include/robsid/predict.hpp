@@ -36,6 +36,16 @@ struct RespondOptions {
 /// is to start from rest although its offset or `inputs_before` drive it.
 Matrix respond(const Model& model, MatrixView inputs, const RespondOptions& options = {});
 
+/// The same for the inputs of a log, whose outputs are not used and may be absent. Each run starts
+/// afresh. Returns a log of the outputs, at the model's own step. A gap in time throws InputError.
+Dataset respond(const Model& model, const Dataset& log, const RespondOptions& options = {});
+
+/// The RespondOptions::state of a plant that reads `outputs` and has been there a while: of all
+/// such states, the one from which the outputs move least at first. `inputs` are those of that row,
+/// and `inputs_before` by default the same.
+Vector state_reading(const Model& model, const Vector& outputs, const Vector& inputs,
+                     const Vector& inputs_before = {});
+
 inline constexpr double kDiverged = 1e140;
 
 }  // namespace robsid

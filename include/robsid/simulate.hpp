@@ -53,12 +53,15 @@ struct Simulation {
 /// between 0 and 1. B is Gaussian, and there is no offset.
 Model paper_system(Index states, Index inputs = 0, std::uint64_t seed = 0);
 
-/// Runs `model` from Gaussian first states under Gaussian inputs, noise and attacks.
+/// Runs `model` from Gaussian first states under Gaussian inputs, noise and attacks. In state
+/// space d takes the place of the innovation e: it moves the reading at once, and the states by K
+/// d.
 ///
 /// A seed gives the same bits on any platform. Inputs, noise, attack times and attacks each have a
 /// random stream of their own, so changing one leaves the others as they were; with attacks drawn
 /// by `share`, bursts aside, a longer log begins with the shorter one.
-/// Throws InputError if an option is out of range or the states overflow.
+/// Throws InputError if an option is out of range, if the states overflow, or for a feedback attack
+/// on a model in state space or with a direct term.
 Simulation simulate(const Model& model, const SimulateOptions& options = {});
 
 /// The [P Q] that a feedback attack on `model` uses.

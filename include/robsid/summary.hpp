@@ -12,8 +12,9 @@ namespace robsid {
 /// The roles of a log's columns and its size, a line each.
 std::string summary(const Dataset& dataset);
 
-/// A fit for people: the roles, how the method ended, the matrices with their names and errors, the
-/// poles and gains, and the largest events at the log's own times. It leaves the notices out.
+/// A fit for people: the roles, the structure and why it was chosen, each path's gain, time
+/// constant and dead time, the matrices with their names and errors, the poles, and the largest
+/// events at the log's own times. Of the notices it has only "poor-fit", which comes first.
 std::string summary(const Fit& fit, int threads = 0);
 
 /// A fit for programs: one object, whose "model" is the model file. Rows count from 0.

@@ -42,6 +42,15 @@ void bind_validate(nb::module_& module) {
         return Dataset{.signals = predict(model, dataset, {horizon, threads, interruptible()})};
       },
       "model"_a, "dataset"_a, "horizon"_a, "threads"_a, WithoutGil());
+  module.def(
+      "respond",
+      [](const Model& model, MatrixView inputs, Vector state, Vector inputs_before) {
+        return respond(model, inputs,
+                       {std::move(state), std::move(inputs_before), interruptible()});
+      },
+      "model"_a, "inputs"_a, "state"_a, "inputs_before"_a, WithoutGil());
+  module.def("state_reading", &state_reading, "model"_a, "outputs"_a, "inputs"_a,
+             "inputs_before"_a);
 }
 
 }  // namespace robsid::python

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._arrays import Floats, as_table
+from ._arrays import Floats, as_count, as_rows, as_table
 from ._dataset import Dataset
 from ._errors import InputError
 from ._frames import (
@@ -45,22 +45,22 @@ def as_dataset(
         return Dataset(_core.make_dataset([_arrays(x, u)], [], [], dt, threads), False)
     roles = {"states": states, "inputs": inputs, "time": time, "run": run, "ignore": ignore}
     if isinstance(x, Dataset):
-        _refuse("a Dataset has its roles", u=u, dt=dt, **roles)
+        refuse_given("a Dataset has its roles", u=u, dt=dt, **roles)
         return x
     if is_response(x):
-        _refuse("a response has its own", u=u, time=time)
+        refuse_given("a response has its own", u=u, time=time)
         x, u, time, labels = response_parts(x)
         states, inputs = states or labels[0], inputs or labels[1]
     listed = _is_list_of_runs(x)
     runs = list(x) if listed else [x]
     if isinstance(runs[0], str | os.PathLike):
-        _refuse("a file has its own columns", u=u)
+        refuse_given("a file has its own columns", u=u)
         return read_files(runs, log_options(states, inputs, time, run, ignore, dt, threads), model)
 
     names = as_selectors(states), as_selectors(inputs)
     pairs = list(zip(runs, _for_each_run(u, "u", runs, listed), strict=True))
     if time is None and not any(map(is_frame, pairs[0])):
-        _refuse("an array has no named columns", run=run, ignore=ignore)
+        refuse_given("an array has no named columns", run=run, ignore=ignore)
         arrays = [_arrays(*pair) for pair in pairs]
         if model is not None and not any(names) and arrays[0][0].shape[1] == len(model.states):
             names = model.states, [] if u is None else model.inputs
@@ -99,6 +99,43 @@ def as_part(
         return _core.read_part(table, sample, options)
 
 
+def as_start(
+    model: _core.Model, x: Any, u: Any, rows: int | None
+) -> tuple[Floats, Floats | None] | None:
+    """Return the inputs of a free run and its first readings, if any; None if `x` is a whole log."""
+    if rows is not None:
+        if model.inputs:
+            raise InputError("rows does not apply, since the model has inputs; give them as u")
+        refuse_given("the model has no inputs", u=u)
+        if as_count(rows, "rows") < 1:
+            raise InputError(f"rows is {rows}, but must be at least 1")
+        inputs = np.empty((rows, 0))
+    elif u is None or not model.inputs:
+        if x is None:
+            raise InputError(
+                f"give a log as x, or {'u' if model.inputs else 'rows'} for a free run"
+            )
+        return None
+    elif x is None or _is_shorter(x, u, len(model.states)):
+        inputs = as_rows(u, model.inputs, "u")
+    else:
+        return None
+    first = None if x is None else as_rows(x, model.states, "x")
+    if first is not None and not 0 < len(first) <= len(inputs):
+        raise InputError(f"x has {len(first)} rows, but must have from 1 to {len(inputs)}")
+    return inputs, first
+
+
+def _is_shorter(x: Any, u: Any, outputs: int) -> bool:
+    """Tell whether `x` is one run with fewer rows than `u`. A flat `x` of all outputs is a row."""
+    if isinstance(x, str | os.PathLike | Dataset) or is_response(x) or _is_list_of_runs(x):
+        return False
+    x_shape, u_shape = np.shape(x), np.shape(u)
+    if not u_shape or (not x_shape and is_frame(x)):
+        return False
+    return not x_shape or x_shape == (outputs,) or x_shape[0] < u_shape[0]
+
+
 def _names_a_column(time: Any) -> bool:
     """Tell a name, or the names of a date and its time of day, from a stamp per row."""
     if isinstance(time, list | tuple):
@@ -117,7 +154,8 @@ def _arrays(x: Any, u: Any) -> tuple[Floats, Floats | None]:
     return as_table(x, "x"), None if u is None else as_table(u, "u")
 
 
-def _refuse(reason: str, **arguments: object) -> None:
+def refuse_given(reason: str, **arguments: object) -> None:
+    """Raise if one of the `arguments` is not None."""
     for name, value in arguments.items():
         if value is not None:
             raise InputError(f"{name} does not apply, since {reason}")

@@ -26,8 +26,9 @@ from ._null_space import (
 from ._plan import Plan, Theory, plan, theory
 from ._regress import Regression, regress
 from ._reproduce import ErrorCurves, Reproduction, reproduce
+from ._selection import Candidate, Selection
 from ._simulate import Simulation, paper_system, simulate
-from ._state_space import StateSpace
+from ._state_space import PathResponse, StateSpace
 from ._tracker import Tracker
 from ._validation import Detection, PredictionFit, Validation
 
@@ -35,6 +36,7 @@ __version__ = _core.version()
 
 __all__ = [
     "Amplitude",
+    "Candidate",
     "Certificate",
     "Claim",
     "Constraints",
@@ -53,11 +55,13 @@ __all__ = [
     "Notice",
     "NullSpaceConstant",
     "PaperBounds",
+    "PathResponse",
     "Plan",
     "PredictionFit",
     "Regression",
     "Reproduction",
     "Scores",
+    "Selection",
     "Shift",
     "Simulation",
     "StandardErrors",

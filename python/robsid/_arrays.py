@@ -12,6 +12,7 @@ from ._errors import InputError
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 Array = TypeVar("Array", bound=NDArray[Any])
+Named = TypeVar("Named")
 Record = TypeVar("Record", bound=NamedTuple)
 
 _DOUBLE = np.dtype(np.float64)
@@ -40,6 +41,20 @@ def as_table(values: ArrayLike, name: str) -> Floats:
     if table.ndim != 1:
         raise InputError(f"{name} has shape {table.shape}, but must have one or two dimensions")
     return table[:, None]
+
+
+def as_rows(values: Any, names: list[str], role: str) -> Floats:
+    """Return one row or several as a table. Labelled values are picked by name."""
+    if hasattr(values, "keys") and all(name in values for name in names):
+        values = np.stack([as_floats(values[name], role) for name in names], axis=-1)
+    elif hasattr(values, "columns"):
+        raise InputError(f"{role} must have the columns {', '.join(names)}")
+    table = as_floats(values, role)
+    if table.ndim < 2:
+        table = table.reshape(-1, 1) if len(names) == 1 else table.reshape(1, -1)
+    if table.ndim != 2 or table.shape[1] != len(names):
+        raise InputError(f"{role} has shape {np.shape(values)}, but needs {len(names)} columns")
+    return table
 
 
 def as_vector(values: ArrayLike, name: str) -> Floats:
@@ -90,6 +105,13 @@ def as_names(names: str | Iterable[object] | None) -> list[str]:
     if names is None:
         return []
     return [names] if isinstance(names, str) else [str(name) for name in names]
+
+
+def either_name(states: Named | None, outputs: Named | None) -> Named | None:
+    """Return the one option that `states` and `outputs` both stand for."""
+    if states is not None and outputs is not None:
+        raise InputError("states and outputs are the same option; give only one")
+    return outputs if states is None else states
 
 
 def as_threads(threads: int | None) -> int:

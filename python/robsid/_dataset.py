@@ -72,6 +72,11 @@ class Dataset:
         return self._core.states
 
     @property
+    def outputs(self) -> list[str]:
+        """The same as `states`: the names of the measured columns."""
+        return self.states
+
+    @property
     def inputs(self) -> list[str]:
         """The names of the inputs."""
         return self._core.inputs

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
 
 from . import _core as core
 from ._arrays import Floats, as_count, as_counts, as_threads
-from ._errors import ConvergenceError
+from ._errors import ConvergenceError, InputError
 from ._findings import StandardErrors, as_standard_errors
 from ._model import Model
+from ._selection import Selection, as_selection
 
 
 class Estimate:
@@ -40,13 +43,23 @@ class Estimate:
 
     @property
     def A(self) -> Floats:
-        """``[A1 .. Ak]``, n by n times the lags, newest first."""
+        """As `Model.A`."""
         return self._bare_model.A
 
     @property
     def B(self) -> Floats:
-        """``[B1 .. Bk]``, n by m times the input lags, newest first; n by 0 without inputs."""
+        """As `Model.B`."""
         return self._bare_model.B
+
+    @property
+    def C(self) -> Floats:
+        """As `Model.C`."""
+        return self._bare_model.C
+
+    @property
+    def D(self) -> Floats:
+        """As `Model.D`."""
+        return self._bare_model.D
 
     @property
     def offset(self) -> Floats:
@@ -55,8 +68,13 @@ class Estimate:
 
     @property
     def states(self) -> list[str]:
-        """The names of the states."""
-        return self._bare_model.states
+        """The same as `outputs`."""
+        return self.outputs
+
+    @property
+    def outputs(self) -> list[str]:
+        """The names of the measured columns."""
+        return self._bare_model.outputs
 
     @property
     def inputs(self) -> list[str]:
@@ -67,6 +85,12 @@ class Estimate:
     def method(self) -> str:
         """The method that made the fit."""
         return self._core.method
+
+    @property
+    def selection(self) -> Selection | None:
+        """How the structure was chosen; None if the options fixed all of it."""
+        selection = self._core.selection
+        return None if selection is None else as_selection(selection)
 
     @property
     def status(self) -> str:
@@ -105,8 +129,8 @@ class Estimate:
 
     @property
     def standard_errors(self) -> StandardErrors | None:
-        """Approximate standard errors of `A`, `B` and `offset`; None unless the method is auto."""
-        if self.method != "auto":
+        """Approximate standard errors of `A`, `B` and `offset`, for the method auto with lags."""
+        if self.method != "auto" or not self._findings.standard_errors.size:
             return None
         return as_standard_errors(self._findings.standard_errors, self._bare_model)
 
@@ -126,11 +150,38 @@ class Estimate:
         )
 
 
+Count = int | Literal["auto"] | None
+Delay = int | Sequence[int] | Literal["auto"] | None
+Switch = bool | Literal["auto"] | None
+
+
+def _is_auto(value: object) -> bool:
+    return isinstance(value, str) and value == "auto"
+
+
+def _fixed_count(value: Any, name: str) -> int | None:
+    return None if value is None or _is_auto(value) else as_count(value, name)
+
+
+def _as_choice(value: Switch, name: str) -> core.Choice:
+    if value is None:
+        return core.Choice.DEFAULT
+    if _is_auto(value):
+        return core.Choice.AUTO
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f'{name} is {value!r}, but must be True, False or "auto"')
+    return core.Choice.YES if value else core.Choice.NO
+
+
 def fit_options(
+    *,
     method: str,
-    lags: int | Literal["auto"],
+    lags: Count,
     input_lags: int | None,
-    delay: int | Sequence[int] | None,
+    order: Count,
+    delay: Delay,
+    direct: Switch,
+    stable: Switch,
     offset: bool,
     false_alarm_rate: float,
     tolerance: float,
@@ -138,14 +189,21 @@ def fit_options(
     threads: int | None,
 ) -> core.FitOptions:
     """Return the arguments of `robsid.fit` that do not depend on the log, in the library's form."""
-    return core.FitOptions(
+    options = core.FitOptions(
         method,
-        None if lags == "auto" else as_count(lags, "lags"),
-        None if input_lags is None else as_count(input_lags, "input_lags"),
-        as_counts(delay, "delay"),
         bool(offset),
         false_alarm_rate,
         tolerance,
         as_count(max_iterations, "max_iterations"),
         as_threads(threads),
     )
+    options.lags, options.choose_lags = _fixed_count(lags, "lags"), _is_auto(lags)
+    options.order, options.choose_order = _fixed_count(order, "order"), _is_auto(order)
+    options.input_lags = None if input_lags is None else as_count(input_lags, "input_lags")
+    options.choose_delay = _is_auto(delay)
+    if not isinstance(delay, str):
+        options.delay = as_counts(delay, "delay")
+    elif not options.choose_delay:
+        raise InputError(f'delay is {delay!r}, but must be whole numbers or "auto"')
+    options.direct, options.stable = _as_choice(direct, "direct"), _as_choice(stable, "stable")
+    return options

@@ -106,8 +106,8 @@ def as_shifts(shifts: Iterable[_core.Shift], dataset: Dataset) -> list[Shift]:
 
 
 def as_standard_errors(errors: Floats, model: Model) -> StandardErrors:
-    """Split the errors of ``[A B offset]``."""
+    """Split the errors of ``[A B D offset]``, where the last two may be absent."""
     a, b, rest = np.split(
         read_only(errors), np.cumsum([model.A.shape[1], model.B.shape[1]]), axis=1
     )
-    return StandardErrors(a, b, rest[:, 0] if rest.size else np.zeros(len(a)))
+    return StandardErrors(a, b, rest[:, -1] if model._core.structure.offset else np.zeros(len(a)))

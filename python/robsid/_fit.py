@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._adapters import as_dataset
-from ._arrays import Bools, Floats, as_count, as_numbers, read_only
+from ._arrays import Bools, Floats, as_count, as_numbers, either_name, read_only
 from ._certificate import Certificate
 from ._constraints import Constraints, as_constraints
 from ._dataset import Dataset, Notice, as_notices
 from ._errors import InfeasibleError
-from ._estimate import Estimate, fit_options
+from ._estimate import Count, Delay, Estimate, Switch, fit_options
 from ._findings import Event, Shift, as_events, as_shifts
 from ._log import Columns
 from ._null_space import bound_options
@@ -50,7 +50,7 @@ class Fit(Estimate):
     @property
     def notices(self) -> list[Notice]:
         """What to know about the log and the fit, such as a constant or collinear column."""
-        return self._dataset.notices + as_notices(self._assessed.notices)
+        return as_notices(self._assessed.notices) + self._dataset.notices
 
     @cached_property
     def scores(self) -> Floats | list[Floats]:
@@ -88,6 +88,8 @@ class Fit(Estimate):
         effort: float = 1.0,
     ) -> Certificate:
         """Prove what can be proved about this fit.
+
+        It needs a model with lags and no direct term, as ``lags=1`` gives.
 
         Parameters
         ----------
@@ -176,6 +178,7 @@ def fit(
     x: Any,
     *,
     u: Any = None,
+    outputs: Columns = None,
     states: Columns = None,
     inputs: Columns = None,
     time: Any = None,
@@ -184,9 +187,12 @@ def fit(
     dt: float | None = None,
     every: int = 1,
     method: Literal["auto", "sum-of-norms", "l1", "least-squares"] = "auto",
-    lags: int | Literal["auto"] = 1,
+    lags: Count = None,
     input_lags: int | None = None,
-    delay: int | Sequence[int] | None = None,
+    order: Count = None,
+    delay: Delay = None,
+    direct: Switch = None,
+    stable: Switch = None,
     offset: bool = True,
     constraints: Constraints | str | os.PathLike[str] | None = None,
     false_alarm_rate: float = _core.FALSE_ALARM_RATE,
@@ -194,19 +200,25 @@ def fit(
     max_iterations: int = _core.MAX_ITERATIONS,
     threads: int | None = None,
 ) -> Fit:
-    """Identify ``x[t+1] = A x[t] + B u[t] + offset + d[t]``, although some steps were hit.
+    """Identify a linear model of a log, although some steps were hit.
+
+    The default method chooses the structure: ``x[t+1] = A x[t] + B u[t] + offset + d[t]`` wherever
+    that is adequate, and otherwise more lags, dead times, a direct term or hidden states. See
+    `Model` for the equations, and `Fit.selection` for the choice.
 
     Parameters
     ----------
     x : array_like, DataFrame, Dataset, path, or a list of runs
-        The states, T by n with time along the rows; NaN is missing. Runs come as a list or as a
+        The outputs, T by n with time along the rows; NaN is missing. Runs come as a list or as a
         (runs, T, n) array. A data frame or a file may hold the inputs and the time too, and a
         ``control.TimeResponseData`` does.
     u : array_like or list of array_like, optional
         The inputs, with T or T - 1 rows; flat for a single input.
-    states, inputs : str or list, optional
+    outputs, inputs : str or list, optional
         For arrays, the names of the columns. For a frame or a file, which columns they are, as in
         `read_log`.
+    states : str or list, optional
+        Another name for `outputs`.
     time : str or array_like, optional
         The time column, or a stamp per row; by default a `DatetimeIndex`, or as in `read_log`.
         No step crosses a gap in it.
@@ -222,12 +234,20 @@ def fit(
     method : {"auto", "sum-of-norms", "l1", "least-squares"}
         By default, least squares on the steps that are found healthy. The others minimise the
         norms of all disturbances, their absolute entries, or their squares.
-    lags : int or "auto"
-        How many past states predict the next; "auto" chooses from 1 to 20 by held-out prediction.
+    lags : int or "auto", optional
+        Asks for a model in which so many past outputs predict the next; "auto" chooses from 1 to
+        20. The methods other than auto take 1 by default.
     input_lags : int, optional
         How many past inputs do; by default `lags`.
-    delay : int or sequence of int, optional
+    order : int or "auto", optional
+        Asks for a state-space model with so many states.
+    delay : int, sequence of int or "auto", optional
         Steps of dead time, for all inputs or for each.
+    direct : bool or "auto", optional
+        Whether the inputs also act at once, through D.
+    stable : bool or "auto", optional
+        Whether the poles are held inside the unit circle. By default the log decides this,
+        `direct` and `delay`, unless `lags` or `input_lags` is a number: then all three are off.
     offset : bool
         Whether to fit a constant.
     constraints : Constraints or path, optional
@@ -262,16 +282,20 @@ def fit(
     (array([[0.5]]), array([5]))
     """
     options = fit_options(
-        method,
-        lags,
-        input_lags,
-        delay,
-        offset,
-        false_alarm_rate,
-        tolerance,
-        max_iterations,
-        threads,
+        method=method,
+        lags=lags,
+        input_lags=input_lags,
+        order=order,
+        delay=delay,
+        direct=direct,
+        stable=stable,
+        offset=offset,
+        false_alarm_rate=false_alarm_rate,
+        tolerance=tolerance,
+        max_iterations=max_iterations,
+        threads=threads,
     )
+    states = either_name(states, outputs)
     thread_count = options.threads
     dataset = as_dataset(
         x, u, states, inputs, thread_count, time=time, run=run, ignore=ignore, dt=dt

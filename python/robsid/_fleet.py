@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._arrays import as_threads
+from ._arrays import as_threads, either_name
 from ._dataset import Dataset
 from ._errors import InputError
 from ._fit import Fit, fit
@@ -50,6 +50,7 @@ def fit_each(logs: Any, *, threads: int | None = None, **options: Any) -> Any:
     """
     inspect.signature(fit).bind(logs, **options)
     _core.check_method(options.get("method", "auto"))
+    options["states"] = either_name(options.get("states"), options.pop("outputs", None))
     thread_count = as_threads(threads)
     machines = _machines(logs, options, thread_count)
     names = list(machines) if isinstance(machines, Mapping) else None

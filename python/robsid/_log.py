@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from . import _core
-from ._arrays import as_names, as_threads
+from ._arrays import as_names, as_threads, either_name
 from ._dataset import Dataset
 from ._errors import InputError
 
@@ -75,6 +75,7 @@ def read_files(
 def read_log(
     path: FilePath | Sequence[FilePath],
     *,
+    outputs: Columns = None,
     states: Columns = None,
     inputs: Columns = None,
     time: Columns = None,
@@ -98,8 +99,8 @@ def read_log(
     ----------
     path : path or list of paths
         Each file is a run. Later files are matched to the first by column name.
-    states : str, int or list, optional
-        By default the columns of numbers that have no other role.
+    outputs, states : str, int or list, optional
+        The measured columns, under either name; by default the numbers that have no other role.
     inputs : str, int or list, optional
         By default those named u, u1, u_flow and the like; ``[]`` for none.
     time : str or int, optional
@@ -150,6 +151,7 @@ def read_log(
     >>> log.states, log.inputs, log.sample_time, log.x.ravel()
     (['level'], ['u'], 2.0, array([1.5 , 1.25, 2.  ]))
     """
+    states = either_name(states, outputs)
     options = log_options(states, inputs, time, run, ignore, dt, as_threads(threads))
     options.transpose = bool(transpose)
     options.missing = as_selectors(missing)  # type: ignore[arg-type]

@@ -9,29 +9,15 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._arrays import Floats, as_count, as_counts, as_floats, as_names, as_threads
+from ._arrays import Floats, as_count, as_counts, as_names, as_rows, as_threads, either_name
 from ._errors import InputError
 from ._model import Model
 
 
-def _names(given: int | str | Sequence[str], prefix: str) -> list[str]:
+def _names(given: int | str | Sequence[str] | None, prefix: str) -> list[str]:
     if isinstance(given, int | np.integer):
         return [f"{prefix}{k + 1}" for k in range(given)]
     return as_names(given)
-
-
-def _as_rows(values: Any, names: list[str], role: str) -> Floats:
-    """Return one row or several as a table. Labelled values are picked by name."""
-    if hasattr(values, "keys") and all(name in values for name in names):
-        values = np.stack([as_floats(values[name], role) for name in names], axis=-1)
-    elif hasattr(values, "columns"):
-        raise InputError(f"{role} must have the columns {', '.join(names)}")
-    table = as_floats(values, role)
-    if table.ndim < 2:
-        table = table.reshape(-1, 1) if len(names) == 1 else table.reshape(1, -1)
-    if table.ndim != 2 or table.shape[1] != len(names):
-        raise InputError(f"{role} has shape {np.shape(values)}, but needs {len(names)} columns")
-    return table
 
 
 class Tracker:
@@ -45,6 +31,8 @@ class Tracker:
     ----------
     states, inputs : int or sequence of str
         How many there are, or their names.
+    outputs : int or sequence of str, optional
+        Another name for `states`.
     window : int, optional
         The model follows the last so many rows. Without it the window grows, and all rows are kept.
     lags : int
@@ -72,9 +60,10 @@ class Tracker:
 
     def __init__(
         self,
-        states: int | str | Sequence[str],
+        states: int | str | Sequence[str] | None = None,
         inputs: int | str | Sequence[str] = 0,
         *,
+        outputs: int | str | Sequence[str] | None = None,
         window: int | None = None,
         lags: int = 1,
         input_lags: int | None = None,
@@ -84,7 +73,7 @@ class Tracker:
         threads: int | None = None,
     ) -> None:
         core = _core.Tracker(
-            _names(states, "x"),
+            _names(either_name(states, outputs), "x"),
             _names(inputs, "u"),
             None if window is None else as_count(window, "window"),
             as_count(lags, "lags"),
@@ -113,12 +102,12 @@ class Tracker:
         u : array_like, optional
             The inputs at the same times.
         """
-        states = _as_rows(x, self._states, "x")
+        states = as_rows(x, self._states, "x")
         if u is None and not self._inputs:
             return self._core.push(states, states[:, :0])
         if u is None and not hasattr(x, "keys"):
             raise InputError(f"u is missing, but the tracker has {len(self._inputs)} inputs")
-        inputs = _as_rows(x if u is None else u, self._inputs, "u")
+        inputs = as_rows(x if u is None else u, self._inputs, "u")
         if len(inputs) != len(states):
             raise InputError(f"u has {len(inputs)} rows, but x has {len(states)}")
         return self._core.push(states, inputs)

@@ -8,6 +8,7 @@
 #include "certify/sentences.hpp"
 #include "certify/step_rows.hpp"
 #include "core/steps.hpp"
+#include "core/valid_model.hpp"
 
 namespace robsid {
 namespace {
@@ -142,6 +143,7 @@ class Prover {
 
 Certificate certify(const Fit& fit, const CertifyOptions& options) {
   require_valid(fit.model);
+  require_lags_only(fit.model.structure, "a certificate");
   require(fit.model.states == fit.dataset.states && fit.model.inputs == fit.dataset.inputs,
           "the fit's model and its log have different columns");
   require_certify_options(fit, options);

@@ -5,6 +5,7 @@
 
 #include "certify/trials.hpp"
 #include "core/require.hpp"
+#include "core/valid_model.hpp"
 
 namespace robsid {
 namespace {
@@ -57,6 +58,7 @@ void add_theory(Plan& plan, const Model& model, const SimulateOptions& simulatio
 
 Plan plan(const Model& model, const PlanOptions& options) {
   require_valid(model);
+  require_lags_only(model.structure, "a plan");
   Plan result{
       .steps = options.steps,
       .input_sizes = options.input_sizes,

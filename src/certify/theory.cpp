@@ -6,6 +6,7 @@
 #include "certify/trials.hpp"
 #include "core/linalg.hpp"
 #include "core/require.hpp"
+#include "core/valid_model.hpp"
 #include "robsid/limits.hpp"
 #include "robsid/plan.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 
 void require_experiment(const Model& model, const GaussianExperiment& given) {
   require_valid(model);
+  require_lags_only(model.structure, "the theory");
   require(is_plain(model), "the theory needs {}", kPlainModel);
   const Index states = model.A.rows();
   const auto require_shape = [&](const char* name, const Matrix& matrix, Index cols) {

@@ -4,6 +4,7 @@
 
 #include "core/characters.hpp"
 #include "core/require.hpp"
+#include "core/valid_model.hpp"
 #include "io/json_file.hpp"
 #include "io/model_json.hpp"
 #include "robsid/files.hpp"
@@ -57,8 +58,8 @@ Tail read_tail(const JsonField& field) {
 }
 
 Detector read_detector(const JsonField& field, const Model& model) {
-  const Index n = model.A.rows();
-  const Index p = model.A.cols() + model.B.cols() + (model.structure.offset ? 1 : 0);
+  const Index n = std::ssize(model.states);
+  const Index p = detector_regressors(model);
   Detector detector{
       .false_alarm_rate = field["false_alarm_rate"].number(),
       .noise = field["noise"].vector(n),
@@ -77,11 +78,11 @@ Detector read_detector(const JsonField& field, const Model& model) {
 }
 
 /// Unknown keys are allowed, but "Offset" or "delays" would leave the model without what they say.
-void require_no_misspelt_key(const JsonField& file) {
+void require_no_misspelt_key(const JsonField& file, std::initializer_list<const char*> optional) {
   const auto stem = [](std::string_view key) {
     return lowercase(key.substr(0, key.find_last_not_of('s') + 1));
   };
-  for (const char* known : {"inputs", "B", "offset", "lags", "input_lags", "delay"}) {
+  for (const char* known : optional) {
     if (file.json().contains(known)) continue;
     for (const std::string& key : file.keys()) {
       require(stem(key) != stem(known), "\"{}\" must be spelt \"{}\"", key, known);
@@ -105,24 +106,95 @@ Structure read_structure(const JsonField& file, Index inputs) {
   return structure;
 }
 
+/// The names of x, under either key.
+std::vector<std::string> read_outputs(const JsonField& file) {
+  if (!file.has("outputs")) return file["states"].texts();
+  std::vector<std::string> outputs = file["outputs"].texts();
+  require(!file.has("states") || file["states"].texts() == outputs,
+          "\"states\" and \"outputs\" differ, but both name the measured columns");
+  return outputs;
+}
+
+/// The kind, the order and the direct term, which format 1 did not have.
+void read_form(const JsonField& file, Structure& structure) {
+  require_no_misspelt_key(file, {"kind", "C", "D", "output_offset", "K", "noise_covariance"});
+  bool has_lags = !file.has("C");
+  if (file.has("kind")) {
+    has_lags = file["kind"].text() == to_string(ModelKind::kLags);
+    file["kind"].must_be(has_lags || file["kind"].text() == to_string(ModelKind::kStateSpace),
+                         R"("lags" or "state-space")");
+  }
+  for (const char* key : {"C", "output_offset", "K", "noise_covariance"}) {
+    require(!has_lags || !file.has(key), "\"{}\" belongs to a state-space model, and this has lags",
+            key);
+  }
+  if (!has_lags) {
+    structure.order =
+        file.has("order") ? file["order"].integer(1, kMaxOrder) : std::ssize(file["A"].entries());
+    file["A"].must_be(structure.order > 0, "a list of rows");
+  }
+  structure.direct = file.has("has_direct") ? file["has_direct"].flag() : file.has("D");
+  if (!file.has("has_offset") && file.has("output_offset")) structure.offset = true;
+}
+
+void read_direct_term(const JsonField& file, Model& model) {
+  if (!model.structure.direct && !file.has("D")) return;
+  Matrix direct = file["D"].matrix(std::ssize(model.states), std::ssize(model.inputs));
+  file["D"].must_be(model.structure.direct || direct.isZero(0),
+                    "zero unless \"has_direct\" is true");
+  if (model.structure.direct) model.D = std::move(direct);
+}
+
+void read_readout(const JsonField& file, Model& model) {
+  const Index n = std::ssize(model.states);
+  const Index order = model.structure.order;
+  require(n <= kMaxColumns, "it has {} outputs, and the limit is {}", n, kMaxColumns);
+  model.C = file["C"].matrix(n, order);
+  model.output_offset =
+      file.has("output_offset") ? file["output_offset"].vector(n) : Vector::Zero(n);
+  model.K = file.has("K") ? file["K"].matrix(order, n) : Matrix::Zero(order, n);
+  model.noise_covariance =
+      file.has("noise_covariance") ? file["noise_covariance"].matrix(n, n) : Matrix::Identity(n, n);
+}
+
 Model read_model_or_fit(const JsonField& file) {
   return read_model(file.has("model") ? file["model"] : file);
 }
 
 }  // namespace
 
+Json structure_json(const Structure& structure) {
+  Json keys = {{"kind", to_string(structure.kind())}};
+  if (structure.kind() == ModelKind::kStateSpace) keys["order"] = structure.order;
+  keys.update({{"lags", structure.lags},
+               {"input_lags", structure.input_lags},
+               {"delay", structure.delay},
+               {"has_offset", structure.offset},
+               {"has_direct", structure.direct}});
+  return keys;
+}
+
 Json model_json(const Model& model) {
   Json file = {{"format_version", kModelFormatVersion},
+               {"outputs", model.states},
                {"states", model.states},
-               {"inputs", model.inputs},
-               {"lags", model.structure.lags},
-               {"input_lags", model.structure.input_lags},
-               {"delay", model.structure.delay},
-               {"has_offset", model.structure.offset},
-               {"A", json_rows(model.A)},
-               {"B", json_rows(model.B)},
-               {"offset", json_list(model.offset)},
-               {"time", clock_json(model.clock)}};
+               {"inputs", model.inputs}};
+  file.update(structure_json(model.structure));
+  const Matrix direct = model.structure.direct
+                            ? model.D
+                            : Matrix::Zero(std::ssize(model.states), std::ssize(model.inputs));
+  const bool has_lags = model.structure.kind() == ModelKind::kLags;
+  file["A"] = json_rows(model.A);
+  file["B"] = json_rows(model.B);
+  if (!has_lags) file["C"] = json_rows(model.C);
+  file["D"] = json_rows(direct);
+  file["offset"] = json_list(model.offset);
+  if (!has_lags) {
+    file["output_offset"] = json_list(model.output_offset);
+    file["K"] = json_rows(model.K);
+    file["noise_covariance"] = json_rows(model.noise_covariance);
+  }
+  file["time"] = clock_json(model.clock);
   if (model.detector) file["detector"] = detector_json(*model.detector);
   return file;
 }
@@ -132,18 +204,24 @@ Model read_model(const JsonField& file) {
   require(version <= kModelFormatVersion,
           "it has format version {}, and this robsid reads up to {}; a newer robsid is needed",
           version, kModelFormatVersion);
-  require_no_misspelt_key(file);
+  require_no_misspelt_key(file, {"inputs", "B", "offset", "lags", "input_lags", "delay"});
+  // A file of format 1 was free to use the later keys for notes of its own.
+  const bool is_first = version == 1;
   Model model;
-  model.states = file["states"].texts();
+  model.states = is_first ? file["states"].texts() : read_outputs(file);
   if (file.has("inputs")) model.inputs = file["inputs"].texts();
-  const Index states = std::ssize(model.states);
   const Index inputs = std::ssize(model.inputs);
   model.structure = read_structure(file, inputs);
-  model.A = file["A"].matrix(states, states * model.structure.lags);
+  if (!is_first) read_form(file, model.structure);
+  const bool has_lags = model.structure.kind() == ModelKind::kLags;
+  const Index rows = has_lags ? std::ssize(model.states) : model.structure.order;
+  model.A = file["A"].matrix(rows, rows * model.structure.lags);
   model.B = inputs > 0 || file.has("B")
-                ? file["B"].matrix(states, inputs * model.structure.input_lags)
-                : Matrix(states, 0);
-  model.offset = file.has("offset") ? file["offset"].vector(states) : Vector::Zero(states);
+                ? file["B"].matrix(rows, inputs * model.structure.input_lags)
+                : Matrix(rows, 0);
+  model.offset = file.has("offset") ? file["offset"].vector(rows) : Vector::Zero(rows);
+  if (!is_first) read_direct_term(file, model);
+  if (!has_lags) read_readout(file, model);
   if (file.has("time")) model.clock = read_clock(file["time"]);
   if (file.has("detector")) model.detector = read_detector(file["detector"], model);
   require_valid(model);

@@ -7,7 +7,6 @@
 
 #include "core/words.hpp"
 #include "report/text.hpp"
-#include "robsid/state_space.hpp"
 
 namespace robsid {
 namespace {
@@ -19,36 +18,16 @@ double rounded_error(double value) {
   return std::isfinite(value) ? std::strtod(fmt::format("{:.1e}", value).c_str(), nullptr) : NAN;
 }
 
-std::string duration_text(const Clock& clock, double time) {
-  if (std::isinf(time)) return "does not decay";
-  if (!clock.sample_time || time == 0) return fmt::format("{:.3g} steps", time);
-  return fmt::format("{:.4g}{}", time,
-                     clock.format == "number" || clock.format.empty() ? "" : " s");
-}
-
-std::string poles_text(const Model& model) {
-  const std::vector<std::complex<double>> all = poles(model);
-  const Vector times = time_constants(model);
-  std::vector<TextRow> rows = {{"pole", "modulus", "time constant"}};
-  Index shown = 0;
-  for (; shown < std::ssize(all) && std::ssize(rows) <= kMostListed; ++shown) {
-    const std::complex<double> pole = all[shown];
-    std::string text = fmt::format("{:.5g}", pole.real());
-    if (pole.imag() != 0) text += fmt::format(" +- {:.5g}i", std::abs(pole.imag()));
-    rows.push_back(
-        {text, fmt::format("{:.5g}", std::abs(pole)), duration_text(model.clock, times[shown])});
-    if (pole.imag() != 0) ++shown;  // its conjugate
-  }
-  const std::string part = fmt::format(" (the slowest {} of {})", shown, all.size());
-  return fmt::format("\npoles{}\n{}", shown < std::ssize(all) ? part : "", text_table(rows, "lr"));
+const Notice* find_notice(const Fit& fit, std::string_view kind) {
+  const auto notice = std::ranges::find(fit.notices, kind, &Notice::kind);
+  return notice == fit.notices.end() ? nullptr : &*notice;
 }
 
 }  // namespace
 
-const Notice* bent_model_notice(const Fit& fit) {
-  const auto notice = std::ranges::find(fit.notices, "bent-model", &Notice::kind);
-  return notice == fit.notices.end() ? nullptr : &*notice;
-}
+const Notice* bent_model_notice(const Fit& fit) { return find_notice(fit, "bent-model"); }
+
+const Notice* poor_fit_notice(const Fit& fit) { return find_notice(fit, "poor-fit"); }
 
 std::string flagged_line(const Fit& fit) {
   const Index flagged = fit.findings->flagged_steps;
@@ -68,13 +47,6 @@ std::string standard_errors_text(const Fit& fit) {
   const Matrix rounded = errors.unaryExpr(&rounded_error);
   return '\n' + matrix_text("approximate standard errors", rounded, fit.model.states,
                             regressor_names(fit.model));
-}
-
-std::string dynamics_text(const Model& model) {
-  const Matrix gains = steady_state_gains(model);
-  if (gains.array().isNaN().all()) return poles_text(model);
-  return poles_text(model) + '\n' +
-         matrix_text("steady-state gains", gains, model.states, model.inputs);
 }
 
 std::string events_text(const Fit& fit, int threads) {

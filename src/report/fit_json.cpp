@@ -1,5 +1,6 @@
 #include "io/json.hpp"
 #include "io/model_json.hpp"
+#include "report/model_text.hpp"
 #include "report/validation.hpp"
 #include "robsid/shifts.hpp"
 #include "robsid/state_space.hpp"
@@ -17,7 +18,7 @@ Json log_json(const Dataset& dataset) {
 
 Json notices_json(const Fit& fit) {
   Json list = Json::array();
-  for (const auto* notices : {&fit.dataset.notices, &fit.notices}) {
+  for (const auto* notices : {&fit.notices, &fit.dataset.notices}) {
     for (const Notice& notice : *notices) {
       list.push_back(
           {{"kind", notice.kind}, {"message", notice.message}, {"columns", notice.columns}});
@@ -60,10 +61,40 @@ Json standard_errors_json(const Fit& fit) {
   const Matrix& errors = fit.findings->standard_errors;
   if (errors.size() == 0) return {};
   const Model& model = fit.model;
-  return {
+  Json parts = {
       {"A", json_rows(errors.leftCols(model.A.cols()))},
       {"B", json_rows(errors.middleCols(model.A.cols(), model.B.cols()))},
       {"offset", json_list(model.structure.offset ? Vector(errors.rightCols(1)) : model.offset)}};
+  if (model.structure.direct) {
+    parts["D"] = json_rows(errors.middleCols(model.A.cols() + model.B.cols(), model.D.cols()));
+  }
+  return parts;
+}
+
+Json selection_json(const std::optional<Selection>& selection) {
+  if (!selection) return {};
+  Json candidates = Json::array();
+  for (const Candidate& candidate : selection->candidates) {
+    candidates.push_back(structure_json(candidate.structure));
+    candidates.back().update({{"error", candidate.error}, {"chosen", candidate.chosen}});
+  }
+  return {{"free_run", selection->free_run},
+          {"feedback", selection->feedback},
+          {"held_out_fit", json_list(selection->held_out_fit)},
+          {"candidates", candidates}};
+}
+
+Json responses_json(const Model& model) {
+  Json list = Json::array();
+  for (const PathResponse& path : affordable_responses(model)) {
+    list.push_back({{"output", model.states[path.output]},
+                    {"input", model.inputs[path.input]},
+                    {"shape", to_string(path.shape)},
+                    {"gain", path.gain},
+                    {"time_constant", path.time_constant},
+                    {"dead_time", path.dead_time}});
+  }
+  return list;
 }
 
 /// Null where the poles would take far longer than the fit.
@@ -74,7 +105,8 @@ Json dynamics_json(const Model& model) {
   for (const std::complex<double>& pole : poles(model)) list.push_back({pole.real(), pole.imag()});
   return {{"poles", list},
           {"time_constants", json_list(time_constants(model))},
-          {"gains", json_rows(steady_state_gains(model))}};
+          {"gains", json_rows(steady_state_gains(model))},
+          {"responses", responses_json(model)}};
 }
 
 }  // namespace
@@ -93,6 +125,7 @@ std::string to_json(const Fit& fit, int threads, const std::optional<Validation>
                  {"log", log_json(fit.dataset)},
                  {"notices", notices_json(assessed)}};
   if (has_model) {
+    object["selection"] = selection_json(fit.selection);
     object["standard_errors"] = standard_errors_json(assessed);
     object["dynamics"] = dynamics_json(fit.model);
     object["flagged_steps"] = assessed.findings->flagged_steps;

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "core/words.hpp"
 #include "report/findings_text.hpp"
+#include "report/model_text.hpp"
 #include "report/shift_words.hpp"
 #include "report/text.hpp"
 #include "robsid/summary.hpp"
@@ -22,17 +22,8 @@ std::string steps_line(const Fit& fit) {
 }
 
 std::string method_line(const Fit& fit) {
-  const Structure& structure = fit.model.structure;
-  std::string text = fmt::format("{}, {}", to_string(fit.method), counted(structure.lags, "lag"));
-  if (!fit.model.inputs.empty() && structure.input_lags != structure.lags) {
-    text += ", " + counted(structure.input_lags, "input lag");
-  }
-  if (std::ranges::any_of(structure.delay, std::identity())) {
-    text += ", delay";
-    for (const Index delay : structure.delay) text += fmt::format(" {}", delay);
-  }
   const std::vector<std::string> constraints = stated(fit.constraints);
-  return labelled_line("method", text + (structure.offset ? "" : ", no offset")) +
+  return labelled_line("method", fmt::format("{}, {}", to_string(fit.method), choice_text(fit))) +
          (constraints.empty() ? "" : labelled_line("held to", listed(constraints)));
 }
 
@@ -47,39 +38,29 @@ std::string objective_line(const Fit& fit) {
   return labelled_line("objective", text);
 }
 
-std::string matrices_text(const Model& model) {
-  const std::vector<std::string> regressors = regressor_names(model);
-  const std::span names(regressors);
-  std::string text = '\n' + matrix_text("A", model.A, model.states, names.first(model.A.cols()));
-  if (model.B.cols() > 0) {
-    text += '\n' +
-            matrix_text("B", model.B, model.states, names.subspan(model.A.cols(), model.B.cols()));
-  }
-  if (model.structure.offset) {
-    std::vector<TextRow> rows;
-    for (Index state = 0; state < model.offset.size(); ++state) {
-      rows.push_back({model.states[state], fmt::format("{:.6g}", model.offset[state])});
-    }
-    text += "\noffset\n" + text_table(rows, "lr");
-  }
-  return text;
-}
-
 std::string model_text(const Fit& fit) {
   constexpr Index kMostPrinted = 2'500;
+  // The entries of many hidden states tell a reader nothing that the responses do not.
+  constexpr Index kMostPrintedOrder = 8;
   const Model& model = fit.model;
-  if (model.A.size() + model.B.size() > kMostPrinted) {
-    return fmt::format("\nA is {} by {} and B is {} by {}, too large to print: save the model.\n",
-                       model.A.rows(), model.A.cols(), model.B.rows(), model.B.cols());
+  const std::string too_large =
+      fmt::format("\nA is {} by {} and B is {} by {}, too large to print: save the model.\n",
+                  model.A.rows(), model.A.cols(), model.B.rows(), model.B.cols());
+  if (model.A.size() + model.B.size() + model.C.size() + model.D.size() > kMostPrinted) {
+    return too_large;
   }
-  return matrices_text(model) + standard_errors_text(fit) + dynamics_text(model);
+  return responses_text(model) +
+         (model.structure.order > kMostPrintedOrder ? too_large : matrices_text(model)) +
+         standard_errors_text(fit) + poles_text(model);
 }
 
 }  // namespace
 
 std::string summary(const Fit& fit, int threads) {
-  const std::string head =
-      summary(fit.dataset) + steps_line(fit) + method_line(fit) + objective_line(fit);
+  const Notice* poor = poor_fit_notice(fit);
+  const std::string head = (poor != nullptr ? labelled_line("poor fit", poor->message) : "") +
+                           summary(fit.dataset) + steps_line(fit) + method_line(fit) +
+                           objective_line(fit);
   if (!converged(fit.status)) return head + "\nThe fit did not converge, so there is no model.\n";
   const Fit assessed = assess(fit, {.threads = threads});
   return head + flagged_line(assessed) + shifted_lines(fit.model, fit.dataset, threads) +

@@ -5,6 +5,8 @@
 
 #include "io/encoding.hpp"
 #include "io/json.hpp"
+#include "report/findings_text.hpp"
+#include "report/model_text.hpp"
 #include "robsid/fleet.hpp"
 #include "robsid/state_space.hpp"
 
@@ -54,7 +56,7 @@ FleetTable::FleetTable(std::span<const Machine> fleet, bool has_holdout)
 std::string FleetTable::header() const {
   return fmt::format(kFleetColumns, "machine", name_width_, "steps", "flagged", "events",
                      "largest pole", "time constant") +
-         (has_holdout_ ? "  held-out fit\n" : "\n");
+         (has_holdout_ ? "  held-out fit" : "") + "  structure\n";
 }
 
 std::string FleetTable::line(std::string_view name, const Fit& fit,
@@ -65,7 +67,9 @@ std::string FleetTable::line(std::string_view name, const Fit& fit,
   const auto [pole, time] = slowest_mode(fit.model);
   return fmt::format(kFleetColumns, on_one_line(name), name_width_, fit.steps, share, events, pole,
                      time) +
-         (holdout ? fmt::format("  {:>12}\n", one_step_fit(*holdout)) : "\n");
+         (holdout ? fmt::format("  {:>12}", one_step_fit(*holdout)) : "") +
+         (poor_fit_notice(fit) != nullptr ? "  poor fit: " : "  ") + on_one_line(choice_text(fit)) +
+         '\n';
 }
 
 std::string FleetTable::error_line(std::string_view name, std::string_view message) const {

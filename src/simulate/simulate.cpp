@@ -10,6 +10,7 @@
 #include "core/ordered_product.hpp"
 #include "core/require.hpp"
 #include "core/steps.hpp"
+#include "core/valid_model.hpp"
 #include "robsid/limits.hpp"
 #include "simulate/attack_times.hpp"
 #include "simulate/random.hpp"
@@ -56,8 +57,8 @@ class Attacker {
       : attack_(options.attack),
         size_(options.size),
         random_(options.seed, RandomStream::kAttacks),
-        feedback_(feedback_gains(model, options)),
-        push_(Vector::Zero(model.A.rows())) {}
+        feedback_(attack_ == Attack::kFeedback ? feedback_gains(model, options) : Matrix()),
+        push_(Vector::Zero(std::ssize(model.states))) {}
 
   const Vector& push(const Vector& regressors, bool follows_attack) {
     if (attack_ == Attack::kFeedback) return push_ = feedback_(regressors);
@@ -93,39 +94,112 @@ void draw_gaussian(Random random, double size, Index rows, Range columns, double
   }
 }
 
-/// Fills in the states of `table` after the first rows, and the disturbances.
-void run_plant(const SimulateOptions& options, Simulation& simulation, double* table) {
-  const Model& model = simulation.truth;
-  const Index states = model.A.rows();
+/// The outputs at one row after another, in a table with a column of `rows` values per signal.
+class LagPlant {
+ public:
+  LagPlant(const Model& model, const double* table, Index rows)
+      : offset_(model.offset),
+        table_(table),
+        rows_(rows),
+        taps_(regressor_taps(model.structure, model.A.rows(), std::ssize(model.inputs))),
+        respond_(coefficients(model).leftCols(std::ssize(taps_))),
+        regressors_(taps_.size()) {}
+
+  /// The outputs at `row` without a disturbance.
+  const Vector& expect(Index row) {
+    for (Index tap = 0; tap < regressors_.size(); ++tap) {
+      regressors_[tap] = table_[taps_[tap].column * rows_ + row - taps_[tap].back];
+    }
+    return outputs_ = respond_(regressors_) + offset_;
+  }
+  [[nodiscard]] const Vector& regressors() const { return regressors_; }
+  void advance(const Vector& /*disturbance*/) {}
+
+ private:
+  Vector offset_;
+  const double* table_;
+  Index rows_;
+  std::vector<Tap> taps_;
+  OrderedProduct respond_;
+  Vector regressors_;
+  Vector outputs_;
+};
+
+Matrix side_by_side(const Matrix& first, const Matrix& second, const Matrix& third) {
+  Matrix joined(first.rows(), first.cols() + second.cols() + third.cols());
+  joined.leftCols(first.cols()) = first;
+  if (second.size() > 0) joined.middleCols(first.cols(), second.cols()) = second;
+  if (third.size() > 0) joined.rightCols(third.cols()) = third;
+  return joined;
+}
+
+/// The same in state space, where the disturbance is the innovation e. It keeps [s v e].
+class StateSpacePlant {
+ public:
+  StateSpacePlant(const Model& model, const double* table, Index rows, Random start)
+      : model_(model),
+        inputs_(table + std::ssize(model.states) * rows),
+        rows_(rows),
+        move_(side_by_side(model.A, model.B, model.K)),
+        read_(side_by_side(model.C, model.structure.direct ? model.D : Matrix(), {})),
+        values_(Vector::Zero(model.A.cols() + model.B.cols() + model.K.cols())) {
+    for (double& state : values_.head(model.A.cols())) state = start.gaussian();
+  }
+
+  const Vector& expect(Index row) {
+    for (Index input = 0; input < model_.B.cols(); ++input) {
+      const Index past = row - model_.structure.delay[input];
+      values_[model_.A.cols() + input] = past < 0 ? 0 : inputs_[input * rows_ + past];
+    }
+    return outputs_ = read_(values_) + model_.output_offset;
+  }
+  [[nodiscard]] const Vector& regressors() const { return values_; }
+  void advance(const Vector& disturbance) {
+    values_.tail(disturbance.size()) = disturbance;
+    values_.head(model_.A.cols()) = move_(values_) + model_.offset;
+  }
+
+ private:
+  const Model& model_;
+  const double* inputs_;
+  Index rows_;
+  OrderedProduct move_;
+  OrderedProduct read_;
+  Vector values_;
+  Vector outputs_;
+};
+
+/// Fills in the outputs of `table` from the row `first`, and the disturbances of the steps.
+template <class Plant>
+void run_plant(Plant plant, Index first, const SimulateOptions& options, Simulation& simulation,
+               double* table) {
+  const std::vector<std::string>& names = simulation.truth.states;
   const Index rows = simulation.attacked.size();
-  const std::vector<Tap> taps = regressor_taps(model.structure, states, std::ssize(model.inputs));
-  const Matrix gains = coefficients(model).leftCols(std::ssize(taps));
-  OrderedProduct respond(gains);
-  Attacker attacker(model, options);
+  Attacker attacker(simulation.truth, options);
   Random noise(options.seed, RandomStream::kNoise);
   Context context(1, options.progress);
-  Vector regressors(taps.size());
-  for (Index row = rows - options.steps; row < rows; ++row) {
+  Vector disturbance = Vector::Zero(std::ssize(names));
+  for (Index row = first; row < rows; ++row) {
     if (row % 256 == 0) {
       context.report("simulating", static_cast<double>(row) / static_cast<double>(rows));
     }
-    for (Index tap = 0; tap < regressors.size(); ++tap) {
-      regressors[tap] = table[taps[tap].column * rows + row - taps[tap].back];
-    }
-    auto disturbance = simulation.disturbances.row(row);
-    for (double& entry : disturbance)
-      entry = options.noise > 0 ? options.noise * noise.gaussian() : 0;
-    if (simulation.attacked[row]) {
-      disturbance += attacker.push(regressors, simulation.attacked[row - 1]).transpose();
-    }
-    const auto response = respond(regressors);
-    for (Index state = 0; state < states; ++state) {
-      const double next = response[state] + model.offset[state] + disturbance[state];
-      if (!std::isfinite(next)) {
-        refuse("{} overflows at row {}; is the plant unstable?", model.states[state], row + 1);
+    const Vector& expected = plant.expect(row);
+    if (row >= rows - options.steps) {
+      for (double& entry : disturbance)
+        entry = options.noise > 0 ? options.noise * noise.gaussian() : 0;
+      if (simulation.attacked[row]) {
+        disturbance += attacker.push(plant.regressors(), simulation.attacked[row - 1]);
       }
-      table[state * rows + row] = next;
+      simulation.disturbances.row(row) = disturbance;
     }
+    for (Index output = 0; output < expected.size(); ++output) {
+      const double next = expected[output] + disturbance[output];
+      if (!std::isfinite(next)) {
+        refuse("{} overflows at row {}; is the plant unstable?", names[output], row + 1);
+      }
+      table[output * rows + row] = next;
+    }
+    plant.advance(disturbance);
   }
   if (options.attack == Attack::kSensor) attacker.falsify(simulation.attacked, table);
 }
@@ -156,6 +230,7 @@ Attack parse_attack(std::string_view name) {
 }
 
 Matrix feedback_gains(const Model& model, const SimulateOptions& options) {
+  require_lags_only(model.structure, "a feedback attack");
   if (options.feedback.size() > 0) return options.feedback;
   return -1.5 * coefficients(model).leftCols(model.A.cols() + model.B.cols());
 }
@@ -181,10 +256,15 @@ Simulation simulate(const Model& model, const SimulateOptions& options) {
 
   const auto buffer = std::make_shared<Buffer>(rows * columns);
   double* table = buffer->data();
-  draw_gaussian({options.seed, RandomStream::kStart}, 1, first, {0, states}, table, rows);
   draw_gaussian({options.seed, RandomStream::kInputs}, options.input_size, rows, {states, columns},
                 table, rows);
-  run_plant(options, simulation, table);
+  const Random start(options.seed, RandomStream::kStart);
+  if (model.structure.kind() == ModelKind::kLags) {
+    draw_gaussian(start, 1, first, {0, states}, table, rows);
+    run_plant(LagPlant(model, table, rows), first, options, simulation, table);
+  } else {
+    run_plant(StateSpacePlant(model, table, rows, start), 0, options, simulation, table);
+  }
   simulation.dataset.signals = Signals({buffer, table}, rows, columns, rows, 1);
   return simulation;
 }

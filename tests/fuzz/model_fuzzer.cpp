@@ -11,7 +11,7 @@ void robsid::read_and_use(std::string_view text) {
   unless_refused([&] { predict(model, log, {.threads = 1}); });
   unless_refused([&] { summary(validate(model, log, {.threads = 1})); });
   unless_refused([&] { simulate(model, {.steps = 20}); });
-  unless_refused([&] { time_constants(model), steady_state_gains(model); });
+  unless_refused([&] { time_constants(model), steady_state_gains(model), path_responses(model); });
   // Long delays make a large state, which is slow but no finding.
   if (std::ranges::any_of(model.structure.delay, [](Index delay) { return delay > 30; })) return;
   unless_refused([&] { state_space(model), to_continuous(model); });

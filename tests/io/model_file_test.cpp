@@ -31,12 +31,19 @@ TEST(ModelFile, RoundTripsEveryDouble) {
 
 TEST(ModelFile, NamesWhatIsDamaged) {
   const std::string start = R"({"format_version": 1, "states": ["a"], )";
+  const std::string second = R"({"format_version": 2, "outputs": ["a"], "A": [[1]], )";
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "not valid JSON"},
       {start, "not valid JSON"},
       {std::string(100'000, '['), "nested"},
       {"[1]", "must be an object"},
-      {R"({"format_version": 2})", "newer robsid"},
+      {R"({"format_version": 3})", "newer robsid"},
+      {second + R"("kind": "arx"})", "\"kind\" must be"},
+      {second + R"("states": ["b"]})", "differ"},
+      {second + R"("kind": "state-space"})", "\"C\" is missing"},
+      {second + R"("c": [[1]]})", "must be spelt \"C\""},
+      {second + R"("K": [[1]]})", "belongs to a state-space model"},
+      {second + R"("C": [[1]], "order": 2})", "\"A\" has 1 entries"},
       {start + R"("B": [[]]})", "\"A\" is missing"},
       {start + R"("A": [[1, 2]]})", "\"A[0]\" has 2 entries, but must have 1"},
       {start + R"("A": [[null]]})", "\"A[0][0]\" must be a finite number"},

@@ -154,8 +154,9 @@ def test_the_table_has_a_line_per_machine(command, files, tmp_path):
     assert [line.split()[0] for line in lines] == ["machine", *files]
     assert "failed: " in lines[3]
     fit = robsid.fit(tmp_path / "pump.csv")
-    _, steps, _, events, pole, _ = lines[4].split()
+    _, steps, _, events, pole, *_ = lines[4].split()
     assert (int(steps), int(events)) == (fit.steps, len(fit.events))
+    assert "1 lag" in lines[4]
     assert float(pole) == pytest.approx(max(abs(np.linalg.eigvals(fit.A))), rel=1e-4)
 
 

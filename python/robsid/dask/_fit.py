@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import distributed
 
 from .. import _core, _fit
+from .._arrays import either_name
 from .._constraints import Constraints, as_constraints
 from .._dataset import Notice, as_notices
 from .._errors import InputError
-from .._estimate import Estimate, fit_options
+from .._estimate import Count, Delay, Estimate, Switch, fit_options
 from .._log import Columns
 from ._spread_log import SpreadLog, Traffic
 
@@ -87,6 +87,7 @@ def fit(
     x: Any,
     *,
     u: Any = None,
+    outputs: Columns = None,
     states: Columns = None,
     inputs: Columns = None,
     time: Columns = None,
@@ -95,9 +96,12 @@ def fit(
     dt: float | None = None,
     every: int = 1,
     method: Literal["auto", "sum-of-norms", "l1", "least-squares"] = "auto",
-    lags: int | Literal["auto"] = 1,
+    lags: Count = None,
     input_lags: int | None = None,
-    delay: int | Sequence[int] | None = None,
+    order: Count = None,
+    delay: Delay = None,
+    direct: Switch = None,
+    stable: Switch = None,
     offset: bool = True,
     constraints: Constraints | str | os.PathLike[str] | None = None,
     false_alarm_rate: float = _core.FALSE_ALARM_RATE,
@@ -112,11 +116,13 @@ def fit(
     x, u : Dask array or DataFrame
         As for `robsid.fit`, in partitions of any size. Each run's rows must follow each other,
         oldest first.
-    states, inputs, time, run, ignore, dt : optional
+    outputs, states, inputs, time, run, ignore, dt : optional
         As for `robsid.fit`; `time` names a column.
     every : int
         Must be 1.
-    method, lags, input_lags, delay, offset, false_alarm_rate, tolerance, max_iterations : optional
+    method, lags, input_lags, order, delay, direct, stable, offset : optional
+        As for `robsid.fit`.
+    false_alarm_rate, tolerance, max_iterations : optional
         As for `robsid.fit`.
     constraints : Constraints or path, optional
         Known entries, for the method auto. Other constraints are refused.
@@ -135,8 +141,20 @@ def fit(
         If the method stopped short of its answer.
     """
     options = fit_options(
-        method, lags, input_lags, delay, offset, false_alarm_rate, tolerance, max_iterations, None
+        method=method,
+        lags=lags,
+        input_lags=input_lags,
+        order=order,
+        delay=delay,
+        direct=direct,
+        stable=stable,
+        offset=offset,
+        false_alarm_rate=false_alarm_rate,
+        tolerance=tolerance,
+        max_iterations=max_iterations,
+        threads=None,
     )
+    states = either_name(states, outputs)
     refused = {"every": every != 1, "a stamp per row as time": hasattr(time, "ndim")}
     for name in ("trusted", "max_norm"):
         refused[f"the constraint {name}"] = getattr(constraints, name, None) is not None

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/require.hpp"
+#include "core/valid_model.hpp"
 #include "identify/structure.hpp"
 #include "identify/track/correction.hpp"
 #include "robsid/fit.hpp"
@@ -46,6 +47,7 @@ class Tracker::Engine {
         buffer_(std::ssize(layout_.states) + std::ssize(layout_.inputs), first_row),
         refitted_{first_row, first_row} {
     require_valid(layout_);
+    require_lags_only(layout_.structure, "a tracker");
     const Index least = least_tracked_steps(layout_) + history_;
     require(window.value_or(least) >= least,
             "window is {}, but these columns and lags need at least {} rows", window.value_or(0),

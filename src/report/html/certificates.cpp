@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/valid_model.hpp"
 #include "report/html/evidence.hpp"
 #include "report/html/markup.hpp"
 #include "robsid/errors.hpp"
@@ -50,6 +51,7 @@ std::string quick_certificate_html(const Evidence& evidence) {
 
 std::string certificates_section(const Evidence& evidence,
                                  const std::optional<Certificate>& certificate) {
+  if (!has_lags_only(evidence.fit.model.structure)) return "";
   return section(
       "What is proved",
       note("All of the above is statistical evidence. A claim marked certified here is "

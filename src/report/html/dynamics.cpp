@@ -5,10 +5,10 @@
 #include <numbers>
 
 #include "core/steps.hpp"
-#include "evaluate/prediction.hpp"
 #include "report/html/evidence.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/time_chart.hpp"
+#include "robsid/predict.hpp"
 #include "robsid/state_space.hpp"
 
 namespace robsid::html {
@@ -16,6 +16,7 @@ namespace {
 
 /// Poles cost the cube of their number.
 constexpr Index kMostPoles = 500;
+constexpr double kLargestStablePole = 1 - 1e-9;
 constexpr std::size_t kMostResponses = 8;
 
 std::string poles_chart(const std::vector<std::complex<double>>& values) {
@@ -46,31 +47,39 @@ struct Response {
   Series series{};
 };
 
-/// The rows from `first` in which a response still moves, and a margin.
-Range until_settled(const Signals& moves, Index state, Index first) {
+/// The rows in which a response still moves, and a margin.
+Range until_settled(const Signals& moves, Index state) {
   const std::span<const double> values = moves.column(state);
   Index end = moves.rows();
-  while (end > first && std::abs(values[end - 1] - values.back()) < 0.02 * moves.magnitude(state))
+  while (end > 0 && std::abs(values[end - 1] - values.back()) < 0.02 * moves.magnitude(state))
     --end;
-  return {first, std::min(moves.rows(), end + (end - first) / 2 + 10)};
+  return {0, std::min(moves.rows(), end + end / 2 + 10)};
+}
+
+/// The least state in which `output` reads 1; with lags, the rows before are at rest.
+Vector pushed_state(const Model& model, Index output) {
+  if (model.structure.kind() == ModelKind::kLags) return Vector::Unit(model.A.cols(), output);
+  const double size = model.C.row(output).squaredNorm();
+  return model.C.row(output) / (size > 0 ? size : 1);
 }
 
 void add_responses(const Evidence& evidence, Index source, Index steps,
                    std::vector<Response>& responses) {
   Model model = evidence.fit.model;
   model.offset.setZero();
-  const Index states = model.A.rows();
-  const Index first = history(model.structure);
-  Matrix rest = Matrix::Zero(first + steps, evidence.spread.size());
-  rest.col(source).segment(first - 1, source < states ? 1 : steps + 1).setOnes();
-  Context context(1, evidence.progress);
-  const Signals moves = run_free(model, make_dataset(rest), {{first, first + steps}}, context);
+  model.output_offset.setZero();
+  const Index states = std::ssize(model.states);
+  Matrix inputs = Matrix::Zero(steps, std::ssize(model.inputs));
+  RespondOptions start{.inputs_before = Vector::Zero(inputs.cols()), .progress = evidence.progress};
+  if (source < states) {
+    start.state = pushed_state(model, source);
+  } else {
+    inputs.col(source - states).setOnes();
+  }
+  const Signals moves = make_dataset(respond(model, inputs, start)).signals;
   for (Index state = 0; state < states; ++state) {
     if ((source < states && state != source) || evidence.spread[state] == 0) continue;
-    Series series = envelope(moves.column(state), until_settled(moves, state, first), 100);
-    for (double& place : series.x) place -= static_cast<double>(first);
-    series.x.insert(series.x.begin(), 0);
-    series.y.insert(series.y.begin(), rest(first - 1, state));
+    Series series = envelope(moves.column(state), until_settled(moves, state), 100);
     series.stroke.width = 1.8;
     const double size = moves.magnitude(state) * evidence.spread[source] / evidence.spread[state];
     if (size > 0) responses.push_back({source, state, size, series});
@@ -79,7 +88,7 @@ void add_responses(const Evidence& evidence, Index source, Index steps,
 
 /// The strongest responses to the inputs or, without inputs, the recovery of the leading states.
 std::vector<Response> chosen_responses(const Evidence& evidence, Index steps) {
-  const Index states = evidence.fit.model.A.rows();
+  const Index states = std::ssize(evidence.fit.model.states);
   std::vector<Response> responses;
   for (Index input = states; input < evidence.spread.size(); ++input) {
     add_responses(evidence, input, steps, responses);
@@ -94,7 +103,7 @@ std::vector<Response> chosen_responses(const Evidence& evidence, Index steps) {
 }
 
 std::string response_chart(const Model& model, const Response& response) {
-  const Index states = model.A.rows();
+  const Index states = std::ssize(model.states);
   Chart chart{.title = model.states[response.state],
               .x = {.label = "steps"},
               .series = {response.series},
@@ -108,10 +117,14 @@ std::string response_chart(const Model& model, const Response& response) {
 
 }  // namespace
 
+bool is_known_stable(const Model& model) {
+  return model.A.cols() <= kMostPoles && std::abs(poles(model)[0]) < kLargestStablePole;
+}
+
 std::string stability_sentence(const Model& model) {
   if (model.A.cols() > kMostPoles) return "";
   const double radius = std::abs(poles(model)[0]);
-  if (radius >= 1 - 1e-9) {
+  if (radius >= kLargestStablePole) {
     return fmt::format(
         "The model does not settle by itself: its largest pole has size {:.4f}, so it suits "
         "short-term prediction only.",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "core/require.hpp"
 #include "core/steps.hpp"
@@ -115,6 +116,18 @@ std::vector<Event> held_out_alarms(const Evidence& evidence) {
   return alarms;
 }
 
+/// The fit's own lags or, in state space, those that give as many poles where the steps allow it.
+Structure baseline_structure(const Fit& fit) {
+  constexpr Index kStepsPerRegressor = 4;
+  Structure structure = fit.model.structure;
+  if (structure.kind() == ModelKind::kLags) return structure;
+  const Index outputs = std::ssize(fit.model.states);
+  const Index most = fit.steps / (kStepsPerRegressor * fit.dataset.signals.cols());
+  const Index lags = (std::exchange(structure.order, 0) + outputs - 1) / outputs;
+  structure.lags = structure.input_lags = std::max<Index>(std::min(lags, most), 1);
+  return structure;
+}
+
 }  // namespace
 
 std::vector<Event> shaded_events(const Evidence& evidence) {
@@ -163,7 +176,7 @@ Comparison compare_with_least_squares(const Evidence& evidence) {
   const Fit& own = evidence.fit;
   const FitOptions baseline{
       .method = Method::kLeastSquares, .threads = evidence.threads, .progress = evidence.progress};
-  const Fit plain = fit(own.dataset, with_structure(own.model.structure, baseline));
+  const Fit plain = fit(own.dataset, with_structure(baseline_structure(own), baseline));
   const Range held_out = evidence.held_out();
   const ValidateOptions options{.first_row = held_out.size() > 0 ? held_out.begin : 0,
                                 .flagged = evidence.flagged,

@@ -48,7 +48,13 @@ std::string events_sentence(const Evidence& evidence);
 /// How many states shift and how, as HTML; empty if none does.
 std::string shifts_finding(const Evidence& evidence);
 std::string shifts_table(const Evidence& evidence);
+/// False also where the poles are too many to compute.
+bool is_known_stable(const Model& model);
 std::string stability_sentence(const Model& model);
+/// The notice that the model predicts poorly, as HTML; empty if there is none.
+std::string poor_fit_finding(const Fit& fit);
+/// The structure and why it was chosen, and each path's gain, time constant and dead time, as HTML.
+std::string model_finding(const Fit& fit);
 
 // The sections, in the order of the page.
 std::string finding_section(const Evidence& evidence, const Comparison& comparison);

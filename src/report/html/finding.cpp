@@ -7,6 +7,7 @@
 #include "report/findings_text.hpp"
 #include "report/html/evidence.hpp"
 #include "report/html/markup.hpp"
+#include "report/model_text.hpp"
 #include "report/validation.hpp"
 
 namespace robsid::html {
@@ -55,15 +56,28 @@ const PredictionFit& calm_one_step(const Validation& validation) {
   return validation.fits[validation.fits.size() / 2];
 }
 
-std::string prediction_sentence(const Comparison& comparison) {
-  const PredictionFit& own = calm_one_step(comparison.own);
-  if (std::isnan(median_fit(own.fit))) return "";
-  return fmt::format(
-      "On the {} steps it predicts the next reading with a fit of {}%{}, against {}% for least "
-      "squares and {}% for repeating the last reading.",
-      comparison.own.rows.begin > 0 ? "held-out, unflagged" : "unflagged",
-      fit_cell(median_fit(own.fit)), own.fit.size() > 1 ? " (the median over the states)" : "",
-      fit_cell(median_fit(calm_one_step(comparison.plain).fit)), fit_cell(median_fit(own.hold)));
+/// The unflagged figures that test the dynamics: one step ahead, any slow plant is predicted well.
+/// A free run says nothing without inputs, under feedback, or of a plant that does not settle.
+const PredictionFit& telling_fit(const Fit& fit, const Validation& validation) {
+  const bool feedback = fit.selection && !fit.selection->feedback.empty();
+  const bool runs_free = !fit.model.inputs.empty() && !feedback && is_known_stable(fit.model);
+  return validation.fits[validation.fits.size() - (runs_free ? 1 : 2)];
+}
+
+std::string prediction_sentence(const Fit& fit, const Comparison& comparison) {
+  const PredictionFit& own = telling_fit(fit, comparison.own);
+  const PredictionFit& next = calm_one_step(comparison.own);
+  std::string text;
+  if (!std::isnan(median_fit(own.fit))) {
+    text = fmt::format("On the {} steps its fit is {}% ({}{}), against {}% for least squares. ",
+                       comparison.own.rows.begin > 0 ? "held-out, unflagged" : "unflagged",
+                       fit_cell(median_fit(own.fit)), horizon_name(own),
+                       own.fit.size() > 1 ? ", the median over the outputs" : "",
+                       fit_cell(median_fit(telling_fit(fit, comparison.plain).fit)));
+  }
+  if (std::isnan(median_fit(next.fit))) return text;
+  return text + fmt::format("One step ahead it reaches {}%, and repeating the last reading {}%.",
+                            fit_cell(median_fit(next.fit)), fit_cell(median_fit(next.hold)));
 }
 
 std::string extent_note(const Dataset& log) {
@@ -71,7 +85,7 @@ std::string extent_note(const Dataset& log) {
   return note(fmt::format(
       "{} to {} · {}{} · {} and {}", row_label(log, 0), row_label(log, log.signals.rows() - 1),
       counted(log.signals.rows(), "row"), sample_time.empty() ? "" : ", sample time " + sample_time,
-      counted(std::ssize(log.states), "state"), counted(std::ssize(log.inputs), "input")));
+      counted(std::ssize(log.states), "output"), counted(std::ssize(log.inputs), "input")));
 }
 
 std::string cards(const Evidence& evidence, const Comparison& comparison) {
@@ -91,8 +105,9 @@ std::string cards(const Evidence& evidence, const Comparison& comparison) {
   }
   if (evidence.flagged.any() || !evidence.shifts.empty())
     html += card(evidence.log.states[evidence.states[0]], "most involved");
-  if (const double fit = median_fit(calm_one_step(comparison.own).fit); !std::isnan(fit)) {
-    html += card(fit_cell(fit) + "%", "one-step fit");
+  const PredictionFit& telling = telling_fit(evidence.fit, comparison.own);
+  if (const double fit = median_fit(telling.fit); !std::isnan(fit)) {
+    html += card(fit_cell(fit) + "%", "fit, " + horizon_name(telling));
   }
   return wrapped("div class=cards", html);
 }
@@ -121,7 +136,7 @@ std::string held_out_sentence(const Evidence& evidence) {
 std::string notices_list(const Fit& fit) {
   constexpr std::size_t kMostNotices = 30;
   std::vector<std::string> messages;
-  for (const auto* notices : {&fit.dataset.notices, &fit.notices}) {
+  for (const auto* notices : {&fit.notices, &fit.dataset.notices}) {
     for (const Notice& notice : *notices) messages.push_back(notice.message);
   }
   if (messages.empty()) return "";
@@ -176,6 +191,22 @@ std::string events_sentence(const Evidence& evidence) {
                      percent(flagged_share(fit)));
 }
 
+std::string poor_fit_finding(const Fit& fit) {
+  const Notice* poor = poor_fit_notice(fit);
+  return poor == nullptr ? "" : tagged("p class=lead", poor->message);
+}
+
+std::string model_finding(const Fit& fit) {
+  constexpr Index kMostPaths = 60;
+  std::string html = paragraph(fmt::format("Its structure: {}.", choice_text(fit)));
+  const std::vector<TextRow> rows = response_rows(fit.model, kMostPaths);
+  if (rows.empty()) return html;
+  return html + table(rows, "llr") +
+         note(
+             "The time constant and the dead time are those of the first-order plant that answers "
+             "a step most alike.");
+}
+
 std::string finding_section(const Evidence& evidence, const Comparison& comparison) {
   const Fit& fit = evidence.fit;
   std::string words = shifts_finding(evidence);
@@ -203,8 +234,8 @@ std::string finding_section(const Evidence& evidence, const Comparison& comparis
   if (const Notice* bent = bent_model_notice(fit)) {
     words = tagged("p class=lead", bent->message) + words;
   }
-  words += paragraph(stability_sentence(fit.model) + ' ' + prediction_sentence(comparison));
-  return extent_note(evidence.log) + wrapped("div class=finding", words) +
+  words += paragraph(stability_sentence(fit.model) + ' ' + prediction_sentence(fit, comparison));
+  return extent_note(evidence.log) + wrapped("div class=finding", poor_fit_finding(fit) + words) +
          cards(evidence, comparison) +
          note(
              "A flag says that a step does not follow the linear model of the other steps. It does "

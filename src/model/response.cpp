@@ -31,10 +31,17 @@ Vector time_constants(const Model& model) {
 
 Matrix steady_state_gains(const Model& model) {
   const bool stable = decays(poles(model).front());
-  const Matrix drive = sum_of_lags(model.B, model.structure.input_lags);
-  if (!stable || drive.size() == 0) return drive * NAN;
+  if (!stable || model.inputs.empty()) {
+    return Matrix::Constant(std::ssize(model.states), std::ssize(model.inputs), NAN);
+  }
+  const bool has_lags = model.structure.kind() == ModelKind::kLags;
   const Index n = model.A.rows();
-  return eliminate(Matrix::Identity(n, n) - sum_of_lags(model.A, model.structure.lags), drive);
+  Matrix drive = sum_of_lags(model.B, model.structure.input_lags);
+  if (has_lags && model.structure.direct) drive += model.D;
+  Matrix settled =
+      eliminate(Matrix::Identity(n, n) - sum_of_lags(model.A, model.structure.lags), drive);
+  if (has_lags) return settled;
+  return model.structure.direct ? times(model.C, settled) + model.D : times(model.C, settled);
 }
 
 }  // namespace robsid

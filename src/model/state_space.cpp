@@ -10,16 +10,18 @@
 namespace robsid {
 namespace {
 
-/// The companion matrix of A in the top left corner of a zero matrix.
-Matrix companion_matrix(const Model& model, Index order) {
+/// A itself, or with several lags its companion matrix.
+Matrix transition_matrix(const Model& model) {
+  const Index older = model.A.cols() - model.A.rows();
+  Matrix transition = Matrix::Zero(model.A.cols(), model.A.cols());
+  transition.topRows(model.A.rows()) = model.A;
+  transition.bottomLeftCorner(older, older).setIdentity();
+  return transition;
+}
+
+void require_order(Index order) {
   require(order <= kMaxOrder, "the model's state-space form has {} states, and the limit is {}",
           order, kMaxOrder);
-  const Index states = model.A.rows();
-  const Index older = model.A.cols() - states;
-  Matrix companion = Matrix::Zero(order, order);
-  companion.topLeftCorner(states, model.A.cols()) = model.A;
-  companion.block(states, 0, older, older).setIdentity();
-  return companion;
 }
 
 /// How many past values of an input the state must hold.
@@ -27,7 +29,7 @@ Index remembered_inputs(const Structure& structure, Index input) {
   return structure.delay[input] + structure.input_lags - 1;
 }
 
-/// Appends a chain of states that holds the past values of `input`, and connects its columns of B.
+/// Appends a chain of states that holds the past values of `input`, and connects its B and D.
 void connect_input(const Model& model, Index input, StateSpace& system) {
   const Index first = std::ssize(system.states);
   // Where u[t - back] enters: through B if it is the present value, else through its state.
@@ -41,6 +43,18 @@ void connect_input(const Model& model, Index input, StateSpace& system) {
   for (Index lag = 0; lag < model.structure.input_lags; ++lag) {
     entry(model.structure.delay[input] + lag).head(model.B.rows()) =
         model.B.col(lag * system.B.cols() + input);
+  }
+  if (!model.structure.direct) return;
+  const Index delay = model.structure.delay[input];
+  const bool has_lags = model.structure.kind() == ModelKind::kLags;
+  if (delay == 0) {
+    system.D.col(input) = model.D.col(input);
+    // With lags, the next step builds on x[t] = s[t] + D u[t], as it does on an innovation.
+    if (has_lags) system.B.col(input) += times(system.K, model.D.col(input));
+  } else if (has_lags) {
+    entry(delay - 1).head(model.D.rows()) += model.D.col(input);
+  } else {
+    system.C.col(first + delay - 1) = model.D.col(input);
   }
 }
 
@@ -74,16 +88,30 @@ Matrix matrix_log(Matrix matrix, double reach) {
 
 StateSpace state_space(const Model& model) {
   require_valid(model);
-  const Index states = model.A.rows();
+  const Index outputs = std::ssize(model.states);
   const Index inputs = std::ssize(model.inputs);
-  Index order = model.A.cols();
+  const Index own = model.A.cols();
+  Index order = own;
   for (Index input = 0; input < inputs; ++input) order += remembered_inputs(model.structure, input);
-  StateSpace system{.A = companion_matrix(model, order),
+  require_order(order);
+  StateSpace system{.A = Matrix::Zero(order, order),
                     .B = Matrix::Zero(order, inputs),
-                    .C = Matrix::Identity(states, order),
+                    .C = Matrix::Zero(outputs, order),
                     .offset = Vector::Zero(order),
-                    .states = model.states};
-  system.offset.head(states) = model.offset;
+                    .states = state_names(model),
+                    .D = Matrix::Zero(outputs, inputs),
+                    .output_offset = Vector::Zero(outputs),
+                    .K = Matrix::Zero(order, outputs),
+                    .noise_covariance = noise_covariance(model)};
+  system.A.topLeftCorner(own, own) = transition_matrix(model);
+  system.offset.head(model.offset.size()) = model.offset;
+  system.K.topRows(own) = kalman_gain(model);
+  if (model.structure.kind() == ModelKind::kStateSpace) {
+    system.C.leftCols(own) = model.C;
+    system.output_offset = model.output_offset;
+  } else {
+    system.C.setIdentity();
+  }
   for (Index back = 1; back < model.structure.lags; ++back) {
     for (const std::string& name : model.states) {
       system.states.push_back(fmt::format("{}[t-{}]", name, back));
@@ -91,6 +119,23 @@ StateSpace state_space(const Model& model) {
   }
   for (Index input = 0; input < inputs; ++input) connect_input(model, input, system);
   return system;
+}
+
+Matrix kalman_gain(const Model& model) {
+  if (model.structure.kind() == ModelKind::kStateSpace) return model.K;
+  const Index outputs = model.A.rows();
+  Matrix gain = Matrix::Zero(model.A.cols(), outputs);
+  gain.topRows(outputs) = model.A.leftCols(outputs);
+  gain.bottomRows(gain.rows() - outputs).setIdentity();
+  return gain;
+}
+
+Matrix noise_covariance(const Model& model) {
+  if (model.structure.kind() == ModelKind::kStateSpace) return model.noise_covariance;
+  if (!model.detector) return Matrix::Identity(model.A.rows(), model.A.rows());
+  const Matrix root = inverse(model.detector->whiten);
+  if (!root.allFinite()) return model.detector->noise.cwiseAbs2().asDiagonal();
+  return times_transposed(root, root);
 }
 
 StateSpace to_continuous(const Model& model, std::optional<double> sample_time) {
@@ -101,8 +146,8 @@ StateSpace to_continuous(const Model& model, std::optional<double> sample_time) 
   StateSpace system = state_space(model);
   const Index order = system.A.rows();
   require(order == model.A.cols(),
-          "a model with input lags or delays has no continuous-time matrices; fit with input_lags "
-          "1 and no delay");
+          "a model with input lags or delays has no continuous-time matrices; fit with "
+          "delay=0, and with lags=1 or an order");
   double reach = 0;
   for (const std::complex<double>& pole : poles(model)) {
     constexpr double kRounding = 1e-12;
@@ -120,12 +165,14 @@ StateSpace to_continuous(const Model& model, std::optional<double> sample_time) 
   system.A = rates.topLeftCorner(order, order);
   system.B = times(rates.topRightCorner(order, order), system.B);
   system.offset = times(rates.topRightCorner(order, order), system.offset);
+  system.K = times(rates.topRightCorner(order, order), system.K);
   return system;
 }
 
 std::vector<std::complex<double>> poles(const Model& model) {
   require_valid(model);
-  std::vector<std::complex<double>> values = eigenvalues(companion_matrix(model, model.A.cols()));
+  require_order(model.A.cols());
+  std::vector<std::complex<double>> values = eigenvalues(transition_matrix(model));
   std::ranges::sort(values, std::greater(), [](const std::complex<double>& pole) {
     return std::pair(std::abs(pole), pole.imag());
   });
