@@ -1,4 +1,4 @@
-"""tests/data/model-version-1.json stands for the files that users keep. It is never regenerated."""
+"""The files in tests/data stand for those that users keep. They are never regenerated."""
 
 import json
 
@@ -19,6 +19,28 @@ def test_a_file_of_version_1_keeps_its_meaning(root):
     log = robsid.simulate(robsid.load(root / "examples/tanks.json"), noise=0.02, attacks=1, seed=9)
     alarms = model.score(log.x, u=log.u).alarms
     assert alarms.argmax() == log.attacked.argmax() > 0
+
+
+@pytest.mark.parametrize("name", ["model-version-1.json", "model-version-1-delayed.json"])
+def test_a_file_of_version_1_loses_nothing_as_version_2(root, name):
+    written = json.loads((root / "tests/data" / name).read_text())
+    # Its keys were free for the user's notes.
+    noted = written | {"kind": "tank", "C": "celsius", "D": 5, "outputs": 3}
+    again = json.loads(robsid.Model.from_json(json.dumps(noted)).to_json())
+    assert {key: again[key] for key in written} == written | {"format_version": 2}
+    assert (again["kind"], again["has_direct"]) == ("lags", False)
+
+
+@pytest.mark.parametrize("junk", [None, "text", -1e308, 0, True, [], {}, [[1.5]]])
+def test_damage_to_a_state_space_model_is_refused_or_harmless(root, junk):
+    whole = json.loads((root / "tests/fuzz/seeds/model/state-space.json").read_text())
+    assert robsid.Model.from_json(json.dumps(whole)).kind == "state-space"
+    for key in whole:
+        try:
+            model = robsid.Model.from_json(json.dumps(whole | {key: junk}))
+        except robsid.InputError:
+            continue
+        assert np.isfinite(model.predict(u=np.ones(9))).all()
 
 
 @pytest.mark.parametrize("junk", [None, "text", -1e308, [], {}, [[1.5]]])
