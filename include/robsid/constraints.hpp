@@ -32,6 +32,7 @@ struct Constraints {
   std::vector<std::string> channels{};
   /// The largest |d| that noise alone causes. With directions it is zero by default.
   std::optional<double> noise_bound{};
+  Matrix D{};  ///< As A and B, for a model with a direct term.
 };
 
 /// The names of the members that state something.

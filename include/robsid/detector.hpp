@@ -24,7 +24,8 @@ struct ConstantColumn {
 };
 
 /// What healthy steps look like, as calibrated on held-out parts of a training log. With d the
-/// disturbance of a step and z its regressors, in the order of [A B offset], let
+/// disturbance of a step and z its regressors, in the order of [A B D offset] (none in state
+/// space), let
 ///
 ///     e = whiten d,   q = leverage (z - centre).
 ///

@@ -23,8 +23,9 @@ struct Findings {
   Vector scores{};  ///< A multiple of the limit for healthy steps; NaN where no usable step ends.
   Mask flagged{};   ///< The scores above 1.
   std::vector<StuckReadings> stuck{};
-  /// Approximate standard errors of [A B offset], from the default method only. They are NaN for a
-  /// state whose residuals are far from white, and for a coefficient that the log cannot show.
+  /// Approximate standard errors of [A B D offset], for lags and the default method. They are NaN
+  /// for a state whose residuals are far from white, and for a coefficient that the log cannot
+  /// show.
   Matrix standard_errors{};
   Index flagged_steps = 0;
   /// For a log on disk, in place of `scores`, `flagged` and `stuck`. Its first column has the

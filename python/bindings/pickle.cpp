@@ -33,7 +33,7 @@ ROBSID_MEMBERS(Dataset, signals, states, inputs, runs, time, notices, ignored, r
 ROBSID_MEMBERS(StuckReadings, state, rows)
 ROBSID_MEMBERS(Findings, scores, flagged, stuck, standard_errors, flagged_steps, on_disk)
 ROBSID_MEMBERS(Constraints, a, b, offset, trusted, max_norm, lower, upper, directions, channels,
-               noise_bound)
+               noise_bound, d)
 ROBSID_MEMBERS(Structure, lags, input_lags, delay, offset, direct, order)
 ROBSID_MEMBERS(Candidate, structure, error, chosen)
 ROBSID_MEMBERS(Selection, candidates, free_run, feedback, held_out_fit)

@@ -13,8 +13,9 @@ std::vector<char> spoiled_rows(const Dataset& dataset, const Structure& structur
   std::vector<char> spoiled;
   for (Index col = 0; col < signals.cols(); ++col) {
     if (!signals.has_missing(col)) continue;
-    const Index nearest = col < states ? 0 : 1 + structure.delay[col - states];
-    const Index reach = col < states ? 1 + structure.lags : structure.input_lags;
+    const Index nearest =
+        col < states ? 0 : structure.delay[col - states] + (structure.direct ? 0 : 1);
+    const Index reach = col < states ? 1 + structure.lags : taps_per_input(structure);
     const std::span<const double> values = signals.column(col);
     for (Index row = 0; row + nearest < signals.rows(); ++row) {
       if (std::isfinite(values[row])) continue;
@@ -66,7 +67,7 @@ std::vector<Range> unbroken_rows(const Dataset& dataset, Index history) {
 
 std::vector<Tap> regressor_taps(const Structure& structure, Index states, Index inputs) {
   std::vector<Tap> taps;
-  taps.reserve(states * structure.lags + inputs * structure.input_lags);
+  taps.reserve(states * structure.lags + inputs * taps_per_input(structure));
   for (Index back = 1; back <= structure.lags; ++back) {
     for (Index state = 0; state < states; ++state) taps.push_back({state, back});
   }
@@ -74,6 +75,9 @@ std::vector<Tap> regressor_taps(const Structure& structure, Index states, Index 
     for (Index input = 0; input < inputs; ++input) {
       taps.push_back({states + input, back + structure.delay[input]});
     }
+  }
+  for (Index input = 0; structure.direct && input < inputs; ++input) {
+    taps.push_back({states + input, structure.delay[input]});
   }
   return taps;
 }
@@ -104,22 +108,29 @@ UsableSteps usable_steps(const Dataset& dataset, const Structure& structure, Ran
 }
 
 Matrix coefficients(const Model& model) {
-  Matrix coef(model.A.rows(), model.A.cols() + model.B.cols() + (model.structure.offset ? 1 : 0));
+  const Index lagged = model.A.cols() + model.B.cols();
+  const Index direct = model.structure.direct ? model.D.cols() : 0;
+  Matrix coef(model.A.rows(), lagged + direct + (model.structure.offset ? 1 : 0));
   coef.leftCols(model.A.cols()) = model.A;
   if (model.B.size() > 0) coef.middleCols(model.A.cols(), model.B.cols()) = model.B;
+  if (direct > 0) coef.middleCols(lagged, direct) = model.D;
   if (model.structure.offset) coef.rightCols(1) = model.offset;
   return coef;
 }
 
 Model make_model(const Dataset& dataset, const Structure& structure, const Matrix& coef) {
-  const Index state_columns = coef.rows() * structure.lags;
-  return {.A = coef.leftCols(state_columns),
-          .B = coef.middleCols(state_columns, std::ssize(dataset.inputs) * structure.input_lags),
-          .offset = structure.offset ? Vector(coef.rightCols(1)) : Vector::Zero(coef.rows()),
-          .states = dataset.states,
-          .inputs = dataset.inputs,
-          .structure = structure,
-          .clock = dataset.time.clock};
+  const Index inputs = std::ssize(dataset.inputs);
+  const Index of_states = coef.rows() * structure.lags;
+  const Index of_inputs = inputs * structure.input_lags;
+  return {
+      .A = coef.leftCols(of_states),
+      .B = coef.middleCols(of_states, of_inputs),
+      .offset = structure.offset ? Vector(coef.rightCols(1)) : Vector::Zero(coef.rows()),
+      .states = dataset.states,
+      .inputs = dataset.inputs,
+      .structure = structure,
+      .clock = dataset.time.clock,
+      .D = structure.direct ? Matrix(coef.middleCols(of_states + of_inputs, inputs)) : Matrix()};
 }
 
 }  // namespace robsid

@@ -13,7 +13,12 @@ struct Tap {
   Index back = 0;
 };
 
-/// The taps of the columns of [A B], in their order.
+/// How many values of each input a step uses.
+inline Index taps_per_input(const Structure& structure) {
+  return structure.input_lags + (structure.direct ? 1 : 0);
+}
+
+/// The taps of the columns of [A B D], in their order.
 std::vector<Tap> regressor_taps(const Structure& structure, Index states, Index inputs);
 
 /// How many rows before its last a step reaches back.
@@ -40,7 +45,7 @@ UsableSteps usable_steps(const Dataset& dataset, const Structure& structure, Ran
 /// time.
 void require_matching(const Model& model, const Dataset& dataset);
 
-/// [A B offset] with a column per regressor, so without the offset unless it is fitted.
+/// [A B D offset] with a column per regressor, so without what is not fitted.
 Matrix coefficients(const Model& model);
 
 /// The model of `dataset` whose coefficients() are `coef`.

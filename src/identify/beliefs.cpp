@@ -40,7 +40,7 @@ Vector per_state(const std::vector<StateValue>& values, const Dataset& dataset, 
   return result;
 }
 
-/// The columns of [A B offset] that an entry speaks of.
+/// The columns of [A B D offset] that an entry speaks of.
 std::vector<Index> regressors_named(const KnownEntry& entry, const Model& model) {
   const Index states = std::ssize(model.states);
   const std::vector<Tap> taps = regressor_taps(model.structure, states, std::ssize(model.inputs));
@@ -71,7 +71,7 @@ void resolve_known(const std::vector<KnownEntry>& entries, const Dataset& datase
   structure.offset = true;
   const Index n = std::ssize(dataset.states);
   Matrix known = Matrix::Constant(
-      n, n * structure.lags + std::ssize(dataset.inputs) * structure.input_lags + 1, NAN);
+      n, n * structure.lags + std::ssize(dataset.inputs) * taps_per_input(structure) + 1, NAN);
   const Model layout = make_model(dataset, structure, known);
   for (const KnownEntry& entry : entries) {
     require(std::isfinite(entry.value),
@@ -84,6 +84,7 @@ void resolve_known(const std::vector<KnownEntry>& entries, const Dataset& datase
   Model parts = make_model(dataset, structure, known);
   constraints.A = std::move(parts.A);
   constraints.B = std::move(parts.B);
+  constraints.D = std::move(parts.D);
   constraints.offset = std::move(parts.offset);
 }
 

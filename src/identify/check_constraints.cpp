@@ -103,7 +103,7 @@ void require_honoured(const Constraints& constraints, Method method) {
   }
   std::vector<std::string> refused = stated(constraints);
   std::erase_if(refused, [&](const std::string& name) {
-    return name == "A" || name == "B" || name == "offset" ||
+    return name == "A" || name == "B" || name == "D" || name == "offset" ||
            (name == "trusted" && method != Method::kLeastSquares);
   });
   require(refused.empty(), "method {} cannot honour the constraint {}; sum-of-norms and l1 can",
@@ -119,6 +119,7 @@ std::vector<std::string> stated(const Constraints& constraints) {
   };
   add(has_known(constraints.A), "A");
   add(has_known(constraints.B), "B");
+  add(has_known(constraints.D), "D");
   add(has_known(constraints.offset), "offset");
   add(constraints.trusted.any(), "trusted");
   add(constraints.max_norm.array().isFinite().any(), "max_norm");
@@ -142,6 +143,9 @@ void require_usable(const Constraints& constraints, Method method, const Dataset
   const Index n = std::ssize(dataset.states);
   require_known_entries("A", constraints.A, n, n * structure.lags);
   require_known_entries("B", constraints.B, n, std::ssize(dataset.inputs) * structure.input_lags);
+  require(structure.direct || !has_known(constraints.D),
+          "the constraint D has a known entry, but the model has no direct term; set direct");
+  require_known_entries("D", constraints.D, n, std::ssize(dataset.inputs));
   require_known_entries("offset", constraints.offset, n, 1);
   require(structure.offset || !(constraints.offset.array().abs() > 0).any(),
           "the constraint offset is not zero, but the offset is turned off");
@@ -153,13 +157,17 @@ void require_usable(const Constraints& constraints, Method method, const Dataset
 Matrix known_coefficients(const Constraints& constraints, const Dataset& dataset,
                           const Structure& structure) {
   const bool offset = structure.offset && has_known(constraints.offset);
-  if (!has_known(constraints.A) && !has_known(constraints.B) && !offset) return {};
+  const bool direct = structure.direct && has_known(constraints.D);
+  if (!has_known(constraints.A) && !has_known(constraints.B) && !direct && !offset) return {};
   const Index n = std::ssize(dataset.states);
   const Index of_states = n * structure.lags;
   const Index of_inputs = std::ssize(dataset.inputs) * structure.input_lags;
-  Matrix known = Matrix::Constant(n, of_states + of_inputs + (structure.offset ? 1 : 0), NAN);
+  const Index of_direct = structure.direct ? std::ssize(dataset.inputs) : 0;
+  Matrix known =
+      Matrix::Constant(n, of_states + of_inputs + of_direct + (structure.offset ? 1 : 0), NAN);
   if (constraints.A.size() > 0) known.leftCols(of_states) = constraints.A;
   if (constraints.B.size() > 0) known.middleCols(of_states, of_inputs) = constraints.B;
+  if (direct) known.middleCols(of_states + of_inputs, of_direct) = constraints.D;
   if (offset) known.rightCols(1) = constraints.offset;
   return known;
 }

@@ -14,7 +14,7 @@ namespace robsid {
 void require_usable(const Constraints& constraints, Method method, const Dataset& dataset,
                     const Structure& structure);
 
-/// [A B offset] as coefficients() lays it out, NaN where free. Empty if no entry is known.
+/// [A B D offset] as coefficients() lays it out, NaN where free. Empty if no entry is known.
 Matrix known_coefficients(const Constraints& constraints, const Dataset& dataset,
                           const Structure& structure);
 

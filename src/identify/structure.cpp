@@ -13,7 +13,7 @@ namespace {
 
 Index regressor_count(const Dataset& dataset, const Structure& structure) {
   return std::ssize(dataset.states) * structure.lags +
-         std::ssize(dataset.inputs) * structure.input_lags + (structure.offset ? 1 : 0);
+         std::ssize(dataset.inputs) * taps_per_input(structure) + (structure.offset ? 1 : 0);
 }
 
 std::string missing_values_hint(const Dataset& dataset, Index lost) {
@@ -47,7 +47,8 @@ Structure checked_structure(const Dataset& dataset, const FitOptions& options) {
           "the dataset names {} states and {} inputs, but needs a state and has {} columns",
           dataset.states.size(), inputs, dataset.signals.cols());
   const Index lags = options.lags.value_or(1);
-  Structure structure{lags, options.input_lags.value_or(lags), options.delay, options.offset};
+  Structure structure{lags, options.input_lags.value_or(lags), options.delay, options.offset,
+                      options.direct == Choice::kYes};
   require(structure.lags >= 1 && structure.lags <= kMaxLags, "lags is {}, but must be from 1 to {}",
           structure.lags, kMaxLags);
   require(structure.input_lags >= 1 && structure.input_lags <= kMaxLags,
@@ -72,6 +73,7 @@ FitOptions with_structure(const Structure& structure, FitOptions options) {
   options.input_lags = structure.input_lags;
   options.delay = structure.delay;
   options.offset = structure.offset;
+  options.direct = structure.direct ? Choice::kYes : Choice::kNo;
   return options;
 }
 

@@ -26,7 +26,7 @@ AheadFilter ahead_filter(const Model& model, Index horizon, Context& context) {
   Structure reach = model.structure;
   reach.input_lags += horizon - 1;
   Matrix on_states = Matrix::Identity(states, model.A.cols());
-  Matrix on_inputs = Matrix::Zero(states, inputs * reach.input_lags);
+  Matrix on_inputs = Matrix::Zero(states, inputs * taps_per_input(reach));
   Vector offset = Vector::Zero(states);
   for (Index step = 0; step < horizon; ++step) {
     context.poll();
@@ -36,6 +36,11 @@ AheadFilter ahead_filter(const Model& model, Index horizon, Context& context) {
     next.leftCols(older) += on_states.rightCols(older);
     on_states = next.cwiseMin(kDiverged).cwiseMax(-kDiverged);
     if (inputs > 0) on_inputs.middleCols(step * inputs, model.B.cols()) += times(newest, model.B);
+    if (inputs > 0 && reach.direct) {
+      // D takes the inputs of the row after those of B1: the newest have their taps last.
+      const Index block = step == 0 ? reach.input_lags : step - 1;
+      on_inputs.middleCols(block * inputs, inputs) += times(newest, model.D);
+    }
     offset += times(newest, model.offset);
   }
   AheadFilter filter{regressor_taps(reach, states, inputs), {}, offset};

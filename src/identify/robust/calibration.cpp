@@ -2,11 +2,11 @@
 
 #include <cmath>
 
+#include "core/gaussian.hpp"
 #include "core/linalg.hpp"
 #include "core/require.hpp"
 #include "evaluate/drift_window.hpp"
 #include "identify/robust/episodes.hpp"
-#include "identify/robust/gaussian.hpp"
 #include "identify/robust/quantile.hpp"
 
 namespace robsid::robust {

@@ -19,7 +19,7 @@ std::vector<Notice> excitation_notices(const Problem& problem, const HealthySamp
 /// Whether the flags leave a doubt about which steps are the healthy ones.
 std::vector<Notice> flag_notices(const HealthySample& sample, const Screening& screening);
 
-/// The standard errors of [A B offset] as for least squares with white noise. Adds a notice for
+/// The standard errors of [A B D offset] as for least squares with white noise. Adds a notice for
 /// the states where they are withheld.
 Matrix standard_errors(const Problem& problem, const HealthySample& sample,
                        const Detector& detector, std::vector<Notice>& notices);

@@ -55,7 +55,7 @@ Vector hidden_quanta(const StepSet& steps, const Trial& trial) {
   Vector quanta = Vector::Zero(n);
   if (count(trial.kept) > size - size / 20) return quanta;
   const Matrix coef = times(trial.law.coef, *setting.form.frame.basis);
-  const Index inputs = setting.inputs * setting.input_lags;
+  const Index inputs = setting.inputs * setting.input_taps;
   Matrix residual;
   for (Index state = 0; state < n; ++state) {
     double carried = 0;

@@ -56,7 +56,8 @@ class TwoStage {
     regressors_.resize(start_.cols(), unbasis.cols());
     regressors_.topRows(own) = unbasis.topRows(own);
     regressors_.middleRows(own, inputs) = unbasis.middleRows(n * wide.structure.lags, inputs);
-    if (narrow.structure.offset) regressors_.bottomRows(1) = unbasis.bottomRows(1);
+    const Index last = start_.cols() - own - inputs;  // of D and the offset
+    regressors_.bottomRows(last) = unbasis.bottomRows(last);
     for (const Redundancy& redundant : narrow.setting.form.redundant) {
       regressors_.row(redundant.column).setZero();
     }

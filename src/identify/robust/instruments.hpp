@@ -9,7 +9,7 @@
 
 namespace robsid::robust {
 
-/// [A B offset] by two-stage least squares on the kept steps. Empty unless the residuals have the
+/// [A B D offset] by two-stage least squares on the kept steps. Empty unless the residuals have the
 /// signature of reading noise and, on held-out parts, free runs gain more than single steps lose.
 std::optional<Matrix> refit_with_instruments(const Problem& problem, const Screening& screening,
                                              const HealthySample& sample);

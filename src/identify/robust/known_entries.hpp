@@ -11,7 +11,7 @@ class KnownEntries {
  public:
   /// Nothing is known.
   KnownEntries() = default;
-  /// `coef` is [A B offset] as from coefficients(), NaN where it is free.
+  /// `coef` is [A B D offset] as from coefficients(), NaN where it is free.
   KnownEntries(Matrix coef, const StandardForm& form, bool has_intercept);
 
   [[nodiscard]] bool any() const { return coef_.size() > 0; }
@@ -22,7 +22,7 @@ class KnownEntries {
   /// The least-squares change of standard coefficients that keeps the known entries, from the sums
   /// of q q' and of r q'.
   [[nodiscard]] Matrix change(const Matrix& gram, const Matrix& cross) const;
-  /// [A B offset] for standard coefficients that came from start() and change().
+  /// [A B D offset] for standard coefficients that came from start() and change().
   [[nodiscard]] Matrix complete(const Matrix& standard) const;
 
  private:
@@ -30,7 +30,7 @@ class KnownEntries {
   struct Group {
     std::vector<Index> states;
     Matrix directions;  ///< Orthonormal rows that span the free changes of standard coefficients.
-    Matrix entries;     ///< The change of [A B offset] along each, per unit of a standard state.
+    Matrix entries;     ///< The change of [A B D offset] along each, per unit of a standard state.
   };
 
   Matrix coef_;  // with zeros where it is free

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "core/gaussian.hpp"
 #include "core/linalg.hpp"
-#include "identify/robust/gaussian.hpp"
 #include "kernels/quick_product.hpp"
 
 namespace robsid::robust {

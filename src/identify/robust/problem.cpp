@@ -37,7 +37,7 @@ Problem::Problem(SegmentSource usable, const Survey& found, const Matrix& known)
       setting{.form = standard_form(structure, columns, source, sample, source.log().context()),
               .lags = structure.lags,
               .inputs = std::ssize(dataset.inputs),
-              .input_lags = structure.input_lags},
+              .input_taps = taps_per_input(structure)},
       steps(source, setting) {
   if (known.size() > 0) setting.known = KnownEntries(known, setting.form, structure.offset);
   // A model from another method is only as exact as its solver's tolerance.

@@ -12,7 +12,7 @@ inline constexpr Index kStretch = 100;
 
 /// A log, made ready for the robust fit. Its members refer to each other, so it stays in place.
 struct Problem {
-  /// `known` is [A B offset] with NaN where it is free, or empty. `found` must outlive it.
+  /// `known` is [A B D offset] with NaN where it is free, or empty. `found` must outlive it.
   Problem(SegmentSource usable, const Survey& found, const Matrix& known);
   Problem(const Problem&) = delete;
   Problem& operator=(const Problem&) = delete;
@@ -21,7 +21,7 @@ struct Problem {
   void trust(const Mask& trusted);
   /// Gives a state at least the noise of a reading that moves in steps of `quantum`.
   void raise_floor(Index state, double quantum);
-  /// [A B offset] in the log's own units.
+  /// [A B D offset] in the log's own units.
   [[nodiscard]] Matrix original(const Matrix& coef) const;
 
   SegmentSource source;

@@ -22,10 +22,10 @@ struct Setting {
   StandardForm form;
   Index lags = 1;
   Index inputs = 0;
-  Index input_lags = 1;
-  Vector floor{};      ///< The least noise variance of each state.
-  Vector precision{};  ///< The relative rounding error of each state.
-  Vector rounding{};   ///< The variance of that error at a usual value.
+  Index input_taps = 1;  ///< Per input.
+  Vector floor{};        ///< The least noise variance of each state.
+  Vector precision{};    ///< The relative rounding error of each state.
+  Vector rounding{};     ///< The variance of that error at a usual value.
   KnownEntries known{};
 };
 

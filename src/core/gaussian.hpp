@@ -1,10 +1,10 @@
 #pragma once
 
-namespace robsid::robust {
+namespace robsid {
 
 /// The squared distance that a Gaussian vector of `size` channels exceeds with `chance`, measured
 /// in a covariance that was estimated with `freedom` degrees of freedom. It is Paulson's cube-root
 /// approximation, good to a few percent.
 double hotelling_limit(double size, double freedom, double chance);
 
-}  // namespace robsid::robust
+}  // namespace robsid

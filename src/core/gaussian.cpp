@@ -1,9 +1,9 @@
-#include "identify/robust/gaussian.hpp"
+#include "core/gaussian.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-namespace robsid::robust {
+namespace robsid {
 namespace {
 
 /// The point with `chance` above it, to 3e-3 (Abramowitz and Stegun, 26.2.22).
@@ -27,4 +27,4 @@ double hotelling_limit(double size, double freedom, double chance) {
   return size * (spare + size - 1) / spare * root * root * root;
 }
 
-}  // namespace robsid::robust
+}  // namespace robsid
