@@ -9,9 +9,10 @@
 namespace robsid {
 
 struct PredictOptions {
-  /// Predicts each row from the states read this many steps before, and the inputs since. Without
-  /// it the model runs free from the log's first states, and starts again from the readings only
-  /// after a gap in time, a seam between runs or a missing input.
+  /// Predicts each row from the readings up to this many steps before, and the inputs since.
+  /// Without it the model runs free from the log's first readings, and starts again from the
+  /// readings only after a gap in time, a seam between runs or, with lags, a missing input. A
+  /// state-space model fits its first state to the first rows, and holds a missing input.
   std::optional<Index> horizon{};
   int threads = 0;  ///< 0 for all cores. The result does not depend on it.
   Progress progress{};

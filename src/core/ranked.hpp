@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <vector>
 
 #include "robsid/types.hpp"
 
@@ -40,6 +41,15 @@ Value ranked(std::span<Value> values, Index rank) {
   }
   std::nth_element(begin, at, end);
   return *at;
+}
+
+/// The value with this share of `values` below it, or 0 if there are none. It reorders them.
+template <class Value>
+Value quantile(std::vector<Value>& values, double share) {
+  if (values.empty()) return 0;
+  const Index count = std::ssize(values);
+  return ranked(std::span(values),
+                std::min(count - 1, static_cast<Index>(share * static_cast<double>(count))));
 }
 
 }  // namespace robsid

@@ -85,7 +85,11 @@ class EventReader {
       event.kind = EventKind::kReading;
     } else if (event.end + 1 < scores_.size() && !std::isnan(scores_[event.end + 1])) {
       advance(*free);
-      if (size(away_) > 4 * size(miss_) + limit_) event.kind = EventKind::kDisturbance;
+      if (size(away_) > 4 * size(miss_) + limit_) {
+        event.kind = EventKind::kDisturbance;
+      } else if (predictor_->screens_readings() && away > 4 * size(away_) + limit_) {
+        event.kind = EventKind::kReading;
+      }
     }
     if (const Vector stuck = stuck_rows(event); stuck.sum() > 0) {
       event.kind = EventKind::kReading;

@@ -26,6 +26,8 @@ MisfitSums misfit_sums(std::span<const double> read, std::span<const double> pre
                        std::optional<Index> horizon) {
   MisfitSums sums;
   Index unpredicted = 0;
+  Index passed = 0;
+  double held = NAN;  // The last reading before that row.
   double origin = 0;  // The first reading: sums around it lose no digits to a large mean.
   double moves = 0;
   for (Index row = 0; row < std::ssize(read); ++row) {
@@ -34,7 +36,10 @@ MisfitSums misfit_sums(std::span<const double> read, std::span<const double> pre
     } else if (std::isfinite(read[row])) {
       if (sums.rows++ == 0) origin = read[row];
       const double error = read[row] - predicted[row];
-      const double hold_error = read[row] - read[horizon ? row - *horizon : unpredicted];
+      for (; passed <= (horizon ? row - *horizon : unpredicted); ++passed) {
+        if (std::isfinite(read[passed])) held = read[passed];
+      }
+      const double hold_error = read[row] - (std::isnan(held) ? origin : held);
       sums.error += error * error;
       sums.hold_error += hold_error * hold_error;
       moves += read[row] - origin;
