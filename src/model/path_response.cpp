@@ -11,7 +11,7 @@ namespace robsid {
 namespace {
 
 /// A mode that changes by less than this per step neither decays nor grows.
-constexpr double kLeastRate = 1e-6;
+constexpr double kLeastChange = 1e-6;
 /// A larger overshoot is no longer that of a first-order plant.
 constexpr double kMostOvershoot = 0.1;
 /// A response oscillates if it swings back by this share of its overshoot.
@@ -84,9 +84,9 @@ void describe_path(const SampledResponses& sampled, PathResponse& path) {
 ResponseShape lasting_shape(const std::vector<std::complex<double>>& poles) {
   ResponseShape shape = ResponseShape::kSettles;
   for (const std::complex<double>& pole : poles) {
-    if (std::abs(pole) < 1 - kLeastRate) continue;
-    if (std::abs(pole) > 1 + kLeastRate) return ResponseShape::kUnstable;
-    const bool is_one = std::abs(pole - 1.0) < 2 * kLeastRate;
+    if (std::abs(pole) < 1 - kLeastChange) continue;
+    if (std::abs(pole) > 1 + kLeastChange) return ResponseShape::kUnstable;
+    const bool is_one = std::abs(pole - 1.0) < 2 * kLeastChange;
     shape = std::max(shape, is_one ? ResponseShape::kIntegrates : ResponseShape::kOscillates);
   }
   return shape;
