@@ -7,7 +7,7 @@ import numpy as np
 
 import robsid
 
-# Your own data: robsid.fit(robsid.read_log("plant.csv", inputs=["u_pump"])).
+# Your own data: robsid.fit(robsid.read_log("plant.csv", inputs=["u_pump"]), lags=1).
 plant = robsid.load(Path(__file__).with_name("tanks.json"))
 log = robsid.simulate(plant, 600, attack="one-sided", share=0.2, noise=0.01)
 
@@ -20,5 +20,5 @@ def lqr_gain(model):
 best = lqr_gain(plant)
 print(f"gain for the true plant: {best[0].round(3)}")
 for method in ["least-squares", "auto"]:
-    gain = lqr_gain(robsid.fit(log.x, u=log.u, method=method).model)
+    gain = lqr_gain(robsid.fit(log.x, u=log.u, method=method, lags=1).model)
     print(f"gain from {method}: {gain[0].round(3)}, off by {np.linalg.norm(gain - best):.4f}")

@@ -102,7 +102,7 @@ def as_part(
 def as_start(
     model: _core.Model, x: Any, u: Any, rows: int | None
 ) -> tuple[Floats, Floats | None] | None:
-    """Return the inputs of a free run and its first readings, if any; None if `x` is a whole log."""
+    """Return the inputs of a free run and any first readings; None if `x` is a whole log."""
     if rows is not None:
         if model.inputs:
             raise InputError("rows does not apply, since the model has inputs; give them as u")

@@ -97,7 +97,7 @@ std::vector<TextRow> response_rows(const Model& model, Index most) {
 
 std::string responses_text(const Model& model) {
   if (const std::vector<TextRow> rows = response_rows(model, kMostListedPaths); !rows.empty()) {
-    return "\nstep responses\n" + text_table(rows, "llr");
+    return "\nsteady-state gains, time constants and dead times\n" + text_table(rows, "llr");
   }
   const Matrix gains = steady_state_gains(model);
   if (gains.array().isNaN().all()) return "";
