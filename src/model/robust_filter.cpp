@@ -17,9 +17,9 @@ constexpr double kSurpriseChance = 1e-5;
 constexpr Index kMostAccounts = 4;
 /// An account that costs this much more than the likeliest is dropped.
 constexpr double kHopelessCost = 40;
-/// A cause's rate is its share of about this many rows, and at least kLeastRate.
+/// A cause's rate is its share of about this many rows, and at least kRarest.
 constexpr double kRateRows = 50;
-constexpr double kLeastRate = 1e-3;
+constexpr double kRarest = 1e-3;
 
 /// Whether two estimates predict alike, to within the noise.
 bool alike(const StateEstimate& first, const StateEstimate& second) {
@@ -59,7 +59,7 @@ bool RobustFilter::start(const double* readings, const DelayLine& inputs) {
   accounts_[0] = {.estimate = {form_->resting_state(readings, inputs.drive()),
                                kPriorWidth * Matrix::Identity(n, n),
                                kPriorWidth * kPriorWidth * static_cast<double>(n)},
-                  .rates = {kLeastRate, kLeastRate, kLeastRate}};
+                  .rates = {kRarest, kRarest, kRarest}};
   count_ = 1;
   return true;
 }
@@ -132,7 +132,7 @@ void RobustFilter::follow(const Branch& branch, const double* readings, const De
   next.calm_rows = parent.calm_rows;
   if (comparison.readings == 0) return;
   next.calm_rows = branch.cause == kNone ? parent.calm_rows + 1 : 0;
-  for (double& rate : next.rates) rate = std::max(rate * (1 - 1 / kRateRows), kLeastRate);
+  for (double& rate : next.rates) rate = std::max(rate * (1 - 1 / kRateRows), kRarest);
   if (branch.cause != kNone) next.rates[branch.cause] += 1 / kRateRows;
 }
 
