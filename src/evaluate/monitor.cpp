@@ -3,6 +3,7 @@
 
 #include "core/linalg.hpp"
 #include "core/require.hpp"
+#include "evaluate/alarm_limits.hpp"
 #include "evaluate/drift_window.hpp"
 #include "evaluate/involvement.hpp"
 #include "kernels/vector_map.hpp"
@@ -21,10 +22,6 @@ const Detector& checked_detector(const Model& model) {
           "method other than auto gets them from assess()");
   require_valid(model);
   return *model.detector;
-}
-
-double limit_at(const Tail& tail, double rate) {
-  return tail.base - tail.slope * std::log(rate / 2);
 }
 
 }  // namespace

@@ -7,12 +7,14 @@
 #include "core/words.hpp"
 #include "identify/constraints.hpp"
 #include "identify/fit_segments.hpp"
+#include "identify/innovation_findings.hpp"
 #include "identify/memory_room.hpp"
 #include "identify/redundancy.hpp"
 #include "identify/robust/lag_choice.hpp"
 #include "identify/robust/robust_fit.hpp"
 #include "identify/structure.hpp"
 #include "kernels/signal_source.hpp"
+#include "model/predictor.hpp"
 #include "segments/row_scores.hpp"
 #include "solve/solve.hpp"
 
@@ -112,7 +114,11 @@ Fit fit_segments(SegmentedLog& log, const FitOptions& options) {
 void assess_segments(SegmentedLog& log, Fit& fit, const FitOptions& options) {
   require_false_alarm_rate(options.false_alarm_rate);
   require_valid(fit.model);
-  robust::add_findings(fit, log, options);
+  if (fit.model.structure.kind() == ModelKind::kLags) {
+    robust::add_findings(fit, log, options);
+  } else {
+    add_innovation_findings(fit, log, options);
+  }
 }
 
 Fit fit(const Dataset& dataset, const FitOptions& options) {
@@ -129,7 +135,8 @@ Fit fit(const Dataset& dataset, const FitOptions& options) {
 
 Fit assess(Fit fit, const FitOptions& options) {
   if (fit.findings) return fit;
-  const Index reach = history(fit.model.structure);
+  require_valid(fit.model);
+  const Index reach = make_predictor(fit.model)->warm_up();
   Context context(affordable_threads(fit.dataset, reach, options.threads), options.progress);
   LocalSegments log(fit.dataset, reach, context);
   assess_segments(log, fit, options);

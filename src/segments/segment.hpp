@@ -19,6 +19,9 @@ struct SegmentSteps {
 /// The model's own steps, or those with the longer history that instruments need.
 enum StepChoice : std::uint8_t { kOwnSteps, kLongerSteps };
 
+/// The least score of a step that uses a frozen or clipped reading.
+inline constexpr float kStuckScore = 2;
+
 /// What a fit keeps with a segment from one pass to the next. The arrays are per own step.
 struct SegmentState {
   std::vector<double> limits{};  ///< Of each column's absolute values; empty for none.

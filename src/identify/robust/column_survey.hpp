@@ -6,6 +6,9 @@
 
 namespace robsid::robust {
 
+/// Two readings make a step, and rounding adds a twelfth of the squared quantum to each.
+inline double quantum_variance(double quantum) { return quantum * quantum / 6; }
+
 struct ColumnSurvey {
   double low = 0;
   double high = 0;

@@ -35,15 +35,15 @@ double share_of_rival(const HealthySample& sample, const Law& law) {
 
 }  // namespace
 
-std::vector<Notice> reading_notices(const Problem& problem, const Screening& screening) {
-  const std::vector<std::string>& states = problem.dataset.states;
+std::vector<Notice> reading_notices(const std::vector<std::string>& states, const Survey& survey,
+                                    const Screening& screening) {
   std::vector<Notice> notices;
   const auto add = [&](std::string kind, Index state, const std::string& text) {
     notices.push_back(
         {std::move(kind), fmt::format("\"{}\" {}", states[state], text), {states[state]}});
   };
   for (Index state = 0; state < std::ssize(states); ++state) {
-    const double resolution = problem.columns[state].resolution;
+    const double resolution = survey.columns[state].resolution;
     if (resolution == 0) continue;
     add("quantised", state,
         fmt::format("is quantised or held, and moves by about {:.3g} at a time; smaller "
@@ -58,23 +58,23 @@ std::vector<Notice> reading_notices(const Problem& problem, const Screening& scr
             "; those steps are flagged.");
   }
   for (const Hold* hold : screening.lasting) {
-    if (!hold->frozen && problem.columns[hold->state].resolution > 0) continue;
+    if (!hold->frozen && survey.columns[hold->state].resolution > 0) continue;
     add(hold->frozen ? "frozen" : "clipped", hold->state,
         hold_text(*hold) + "; too few steps would be left without them, so they are fitted.");
   }
   return notices;
 }
 
+std::vector<Notice> minority_notices(const Screening& screening) {
+  if (2 * screening.flagged <= screening.steps) return {};
+  return {
+      {"mostly-flagged", fmt::format("{:.0f}% of the steps are flagged, so the model is that of a "
+                                     "minority; check that those steps are the healthy ones.",
+                                     100 * ratio(screening.flagged, screening.steps))}};
+}
+
 std::vector<Notice> flag_notices(const HealthySample& sample, const Screening& screening) {
-  const Index steps = screening.steps;
-  const Index flagged = screening.flagged;
-  std::vector<Notice> notices;
-  if (2 * flagged > steps) {
-    notices.push_back({"mostly-flagged",
-                       fmt::format("{:.0f}% of the steps are flagged, so the model is that of a "
-                                   "minority; check that those steps are the healthy ones.",
-                                   100 * ratio(flagged, steps))});
-  }
+  std::vector<Notice> notices = minority_notices(screening);
   if (const double share = share_of_rival(sample, screening.law); share > 0) {
     notices.push_back(
         {"two-models",

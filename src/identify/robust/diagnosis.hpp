@@ -10,11 +10,15 @@
 namespace robsid::robust {
 
 /// What the values alone show: coarse, frozen and clipped readings.
-std::vector<Notice> reading_notices(const Problem& problem, const Screening& screening);
+std::vector<Notice> reading_notices(const std::vector<std::string>& states, const Survey& survey,
+                                    const Screening& screening);
 
 /// Signals that barely move on their own, inputs under feedback, and too few steps.
 std::vector<Notice> excitation_notices(const Problem& problem, const HealthySample& sample,
                                        const Screening& screening, const Detector& detector);
+
+/// Says so if most steps are flagged.
+std::vector<Notice> minority_notices(const Screening& screening);
 
 /// Whether the flags leave a doubt about which steps are the healthy ones.
 std::vector<Notice> flag_notices(const HealthySample& sample, const Screening& screening);

@@ -6,12 +6,10 @@
 #include <optional>
 #include <vector>
 
+#include "evaluate/alarm_limits.hpp"
 #include "identify/robust/trial.hpp"
 
 namespace robsid::robust {
-
-/// Steps in the tests for lasting faults.
-inline constexpr Index kWindow = 25;
 
 /// For each step, the mean distance of the kWindow `passed` steps around it, as a multiple of the
 /// limit. It is above 1 inside an episode, and 0 for trusted steps.

@@ -66,7 +66,25 @@ Trial search_past_grids(Problem& problem, const StepSet& sample) {
   return best;
 }
 
+Done list_stuck_rows(Segment& segment, const std::vector<RowRule>& rules) {
+  std::vector<StuckReadings> stuck;
+  for (const RowRule& rule : rules) {
+    stuck.push_back({rule.column});
+    for (const Range& rows : rule.rows_in(segment)) {
+      const Range own{segment.origin() + std::max(rows.begin, segment.own().begin),
+                      segment.origin() + std::min(rows.end, segment.own().end)};
+      if (own.size() > 0) stuck.back().rows.push_back(own);
+    }
+  }
+  segment.edit().stuck = std::move(stuck);
+  return {};
+}
+
 }  // namespace
+
+void keep_stuck_rows(SegmentedLog& log, std::span<const Hold* const> stuck) {
+  if (log.is_local() && !stuck.empty()) log.ask<list_stuck_rows>(rules_of(stuck));
+}
 
 std::vector<RowRule> rules_of(std::span<const Hold* const> holds) {
   std::vector<RowRule> rules;

@@ -20,4 +20,7 @@ Searched search_around_holds(Problem& problem);
 
 std::vector<RowRule> rules_of(std::span<const Hold* const> holds);
 
+/// Lists the rows of these holds in the states of the segments, if those are in this process.
+void keep_stuck_rows(SegmentedLog& log, std::span<const Hold* const> stuck);
+
 }  // namespace robsid::robust

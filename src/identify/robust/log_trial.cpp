@@ -185,7 +185,6 @@ void LogTrial::refit(Proposal proposal) {
 }
 
 std::vector<float> step_scores(const StepSet& steps, const Trial& trial, std::vector<float> level) {
-  constexpr float kStuckScore = 2;
   const auto per_cut = static_cast<float>(1 / trial.cut);
   for (Index step = 0; step < steps.size(); ++step) {
     const float score = std::max(trial.distance[step] * per_cut, level[step] > 1 ? level[step] : 0);

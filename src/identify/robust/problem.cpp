@@ -58,7 +58,7 @@ Problem::Problem(SegmentSource usable, const Survey& found, const Matrix& known)
 
 void Problem::trust(const Mask& trusted) {
   if (trusted.size() == 0) return;
-  const RowRule rows{.listed = stretches_of(Marks(trusted.begin(), trusted.end()))};
+  const RowRule rows = RowRule::of(trusted);
   steps.trust(rows);
   sample = united(sample, steps.find(rows, [&](Index count) {
     return search_sample({count, steps.shape().regressors});
@@ -66,9 +66,8 @@ void Problem::trust(const Mask& trusted) {
 }
 
 void Problem::raise_floor(Index state, double quantum) {
-  // Two readings make a step, and rounding adds a twelfth of the squared quantum to each.
   const double size = quantum * setting.form.frame.scale.tail(setting.floor.size())[state];
-  setting.floor[state] = std::max(setting.floor[state], size * size / 6);
+  setting.floor[state] = std::max(setting.floor[state], quantum_variance(size));
 }
 
 Matrix Problem::original(const Matrix& coef) const {

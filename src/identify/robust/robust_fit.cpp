@@ -13,20 +13,6 @@
 namespace robsid::robust {
 namespace {
 
-Done list_stuck_rows(Segment& segment, const std::vector<RowRule>& rules) {
-  std::vector<StuckReadings> stuck;
-  for (const RowRule& rule : rules) {
-    stuck.push_back({rule.column});
-    for (const Range& rows : rule.rows_in(segment)) {
-      const Range own{segment.origin() + std::max(rows.begin, segment.own().begin),
-                      segment.origin() + std::min(rows.end, segment.own().end)};
-      if (own.size() > 0) stuck.back().rows.push_back(own);
-    }
-  }
-  segment.edit().stuck = std::move(stuck);
-  return {};
-}
-
 void append(std::vector<Notice>& notices, const std::vector<Notice>& more) {
   notices.insert(notices.end(), more.begin(), more.end());
 }
@@ -35,12 +21,10 @@ void report(const Problem& problem, const Screening& screening, const HealthySam
             const FitOptions& options, Fit& fit) {
   problem.steps.context().report("calibrating", 0.9);
   fit.findings = {.flagged_steps = screening.flagged};
-  if (SegmentedLog& log = problem.source.log(); log.is_local() && !screening.stuck.empty()) {
-    log.ask<list_stuck_rows>(rules_of(screening.stuck));
-  }
+  keep_stuck_rows(problem.source.log(), screening.stuck);
   fit.model.detector = calibrate(problem, sample, screening.law);
   fit.model.detector->false_alarm_rate = options.false_alarm_rate;
-  append(fit.notices, reading_notices(problem, screening));
+  append(fit.notices, reading_notices(problem.dataset.states, problem.survey, screening));
   append(fit.notices, excitation_notices(problem, sample, screening, *fit.model.detector));
   append(fit.notices, flag_notices(sample, screening));
 }

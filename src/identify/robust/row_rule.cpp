@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "identify/robust/step_set.hpp"
+
 namespace robsid::robust {
 namespace {
 
@@ -46,6 +48,10 @@ FreezeRule::Verdict FreezeRule::judge(const Plateau& plateau) const {
   if (plateau.rows.begin == 0) return kFirstValue;
   const double settled = std::max(2.5 * smallest_move, 1e-9 * std::abs(plateau.value));
   return least_exit == 0 && plateau.entry > 0 && plateau.entry <= settled ? kChance : kFrozen;
+}
+
+RowRule RowRule::of(const Mask& rows) {
+  return {.listed = stretches_of(Marks(rows.begin(), rows.end()))};
 }
 
 std::vector<Range> RowRule::rows_in(const Segment& segment) const {

@@ -48,6 +48,8 @@ struct RowRule {
   std::optional<FreezeRule> freeze{};  ///< the repeats in its whole frozen plateaus, if set, and
   std::vector<Range> listed{};         ///< these rows of the log, ascending.
 
+  static RowRule of(const Mask& rows);
+
   /// The stretches of such rows in a segment's window, ascending.
   [[nodiscard]] std::vector<Range> rows_in(const Segment& segment) const;
 };

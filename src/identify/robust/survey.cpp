@@ -150,6 +150,15 @@ void confirm_holds(SegmentedLog& log, Survey& found) {
 
 }  // namespace
 
+std::vector<ConstantColumn> constant_columns(const Survey& survey) {
+  std::vector<ConstantColumn> constants;
+  for (Index column = 0; column < std::ssize(survey.columns); ++column) {
+    const ColumnSurvey& values = survey.columns[column];
+    if (values.constant()) constants.push_back({column, values.low});
+  }
+  return constants;
+}
+
 void lift_limits(SegmentedLog& log) { log.ask<set_limits>(std::vector<double>()); }
 
 Survey survey(SegmentedLog& log) {

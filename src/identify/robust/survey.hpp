@@ -29,6 +29,8 @@ struct Survey {
   std::vector<Hold> holds{};
 };
 
+std::vector<ConstantColumn> constant_columns(const Survey& survey);
+
 /// It takes one pass, and up to six more where readings repeat. From then on the segments bring
 /// readings whose squares would overflow down to a size that is still far beyond any healthy one.
 Survey survey(SegmentedLog& log);
