@@ -8,6 +8,7 @@ void bind_constraints(nb::module_& module) {
       .def(nb::init<>())
       .def_rw("A", &Constraints::A)
       .def_rw("B", &Constraints::B)
+      .def_rw("D", &Constraints::D)
       .def_rw("offset", &Constraints::offset)
       .def_rw("trusted", &Constraints::trusted)
       .def_rw("max_norm", &Constraints::max_norm)

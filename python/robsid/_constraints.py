@@ -26,8 +26,8 @@ class Constraints:
 
     Parameters
     ----------
-    A, B, offset : array_like, optional
-        The known entries, in the model's shapes; NaN where free.
+    A, B, D, offset : array_like, optional
+        The known entries, in the model's shapes; NaN where free. `D` needs ``direct=True``.
     trusted : array_like of bool, optional
         The rows known to be healthy, though noisy. They anchor the default fit and are never
         flagged. The convex methods hold their ``|d|`` within `noise_bound`.
@@ -52,6 +52,7 @@ class Constraints:
 
     A: ArrayLike | None = None
     B: ArrayLike | None = None
+    D: ArrayLike | None = None
     offset: ArrayLike | None = None
     trusted: ArrayLike | Sequence[ArrayLike] | None = None
     max_norm: ArrayLike | Sequence[ArrayLike] | None = None
@@ -75,7 +76,7 @@ def as_constraints(
     if not isinstance(given, Constraints):
         raise InputError(f"constraints is {given!r}, but must be a Constraints or a file's path")
     core = _core.Constraints()
-    for name in ("A", "B", "directions"):
+    for name in ("A", "B", "D", "directions"):
         if (matrix := getattr(given, name)) is not None:
             setattr(core, name, np.array(as_table(np.atleast_1d(matrix), name), order="C"))
     for name in ("offset", "lower", "upper"):

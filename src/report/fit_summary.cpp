@@ -43,7 +43,7 @@ std::string model_text(const Fit& fit) {
   // The entries of many hidden states tell a reader nothing that the responses do not.
   constexpr Index kMostPrintedOrder = 8;
   const Model& model = fit.model;
-  const std::string too_large =
+  std::string too_large =
       fmt::format("\nA is {} by {} and B is {} by {}, too large to print: save the model.\n",
                   model.A.rows(), model.A.cols(), model.B.rows(), model.B.cols());
   if (model.A.size() + model.B.size() + model.C.size() + model.D.size() > kMostPrinted) {

@@ -133,6 +133,16 @@ def test_a_fit_with_lags_has_the_noise_of_its_log():
     assert (model.kind, model.C.tolist(), model.D.shape) == ("lags", [[1, 0], [0, 1]], (2, 0))
 
 
+def test_a_direct_term_is_fitted_with_its_known_entries():
+    plant = robsid.Model([[0.5]], [[1, 2]], 3, D=[[4, -1]])
+    log = robsid.simulate(plant, noise=0.01, share=0.05)
+    known = robsid.Constraints(D=[[np.nan, -1]])
+    fit = robsid.fit(log.x, u=log.u, lags=1, direct=True, constraints=known)
+    assert fit.D[0, 1] == -1
+    np.testing.assert_allclose(fit.model.to_pandas(), plant.to_pandas(), atol=0.01)
+    assert 0 < fit.standard_errors.offset[0] < 0.01
+
+
 def test_frames_and_names_label_the_matrices():
     model = robsid.Model(
         np.eye(2) / 2, [3, 4], C=[1, 0], D=5, outputs="s2", inputs="Q", delay=2, output_offset=6
