@@ -66,8 +66,8 @@ std::string choice_text(const Fit& fit) {
   if (!fit.selection) return text;
   const Selection& selection = *fit.selection;
   if (selection.candidates.empty()) return text + " (plainly adequate)";
-  text += fmt::format(" (the best of {} {}", counted(std::ssize(selection.candidates), "structure"),
-                      selection.free_run ? "in a free run" : "one step ahead");
+  text += fmt::format(" (best of {} {}", selection.candidates.size(),
+                      selection.free_run ? "by free run" : "one step ahead");
   if (!selection.free_run && !selection.feedback.empty()) {
     text += ", under feedback through " + listed(selection.feedback, 3);
   }

@@ -20,8 +20,7 @@ Fit chosen_fit(bool free_run) {
 }
 
 TEST(ChoiceWords, SayWhatWasChosenAndWhy) {
-  const std::string words =
-      "1 lag, delay 3 (the best of 2 structures in a free run; held-out fit 91%)";
+  const std::string words = "1 lag, delay 3 (best of 2 by free run; held-out fit 91%)";
   const Fit free = chosen_fit(true);
   EXPECT_THAT(summary(free), HasSubstr(words));
   EXPECT_THAT(FleetTable({}, false).line("pump", free), HasSubstr(words));
