@@ -126,8 +126,10 @@ class StepScorer {
     if (!(spike <= 1)) return;
     passed_.push_back(std::ssize(scores) - 1);
     window_.push(step_, INFINITY);
-    level_ =
-        window_.weight() * drift_(window_.residual_sum().data()).squaredNorm() / tests_.drift_limit;
+    const double scale = window_.weight() / tests_.drift_limit;
+    level_ = scale * window_.residual_sum().squaredNorm();
+    // The drift's whitening only shrinks, and a level counts only above 1.
+    if (level_ > 1) level_ = scale * drift_(window_.residual_sum().data()).squaredNorm();
     if (std::ssize(passed_) >= kWindow) settle(kWindow / 2, scores);
   }
 

@@ -29,8 +29,8 @@ struct StepCounts {
   }
 };
 
-/// Leaves each step's score with its segment: the detector's spike test or, where that fails, its
-/// drift test over the window of steps around it that passed the first.
+/// Leaves each step's score with its segment: the detector's spike test. For the steps that pass
+/// it, the drift test over a window around each takes its place where that is above 1.
 StepCounts score_innovations(SegmentedLog& log, const Model& model, const Detector& detector,
                              const std::vector<robust::RowRule>& stuck, const Mask& trusted);
 

@@ -55,8 +55,10 @@ void reflect(Matrix& array, Index row, Index rows, Index width) {
   for (Index below = row + 1; below < rows; ++below) {
     double* other = &array(below, row);
     double along = 0;
+#pragma omp simd reduction(+ : along)
     for (Index k = 0; k < size; ++k) along += pivot[k] * other[k];
     along *= scale;
+#pragma omp simd
     for (Index k = 0; k < size; ++k) other[k] += along * pivot[k];
     if (length < 0) other[0] = -other[0];
   }
@@ -111,7 +113,9 @@ Index KalmanStep::lay_out(const StateEstimate& now, const DelayLine& inputs, dou
       std::fill_n(end, n, 0);
       for (Index k = 0; k < n; ++k) {
         const double* error = &now.root(k, 0);
-        for (Index col = 0; col < n; ++col) end[col] += gains[k] * error[col];
+        const double gain = gains[k];
+#pragma omp simd
+        for (Index col = 0; col < n; ++col) end[col] += gain * error[col];
       }
       end += n;
     }

@@ -27,6 +27,12 @@ bool alike(const StateEstimate& first, const StateEstimate& second) {
   return ratio > 0.5 && ratio < 2 && (first.state - second.state).squaredNorm() < 1;
 }
 
+/// In units of the noise.
+double worst_miss(const Comparison& comparison, const Vector& noise) {
+  const auto misses = comparison.innovation.cwiseQuotient(noise).array();
+  return misses.isNaN().select(0, misses).abs().maxCoeff();
+}
+
 }  // namespace
 
 RobustFilter::RobustFilter(const NormalForm& form)
@@ -67,14 +73,17 @@ bool RobustFilter::start(const double* readings, const DelayLine& inputs) {
 bool RobustFilter::push(const double* readings, const DelayLine& inputs) {
   const bool had_estimate = started();
   if (!had_estimate && !start(readings, inputs)) return false;
-  branches_.clear();
   for (Index parent = 0; parent < count_; ++parent) {
     step_.run(accounts_[parent].estimate, readings, inputs, 0, comparisons_[parent],
               believed_[parent]);
-    add_branches(parent);
   }
-  keep_likeliest(readings, inputs);
-  return had_estimate && !branches_.empty() && comparison().readings > 0;
+  likeliest_parent_ = 0;
+  if (count_ == 1 && believed_[0].spread == 0 && is_usual(comparisons_[0])) {
+    follow({}, readings, inputs, accounts_[0]);
+  } else {
+    keep_likeliest(readings, inputs);
+  }
+  return had_estimate && started() && comparison().readings > 0;
 }
 
 void RobustFilter::add_branches(Index parent) {
@@ -83,7 +92,7 @@ void RobustFilter::add_branches(Index parent) {
   const double cost = account.cost + log_volume;
   // An estimate that has overflowed is lost. With the last of them the filter starts again.
   if (!std::isfinite(cost + distance + believed_[parent].spread)) return;
-  if (distance <= gates_[readings]) return branches_.push_back({cost + distance, parent, kNone});
+  if (is_usual(comparisons_[parent])) return branches_.push_back({cost + distance, parent, kNone});
   // Each cause has whichever variance suits this row best. An innovation is less often gross.
   const auto size = static_cast<double>(readings);
   const double outlier = cost + size * (1 + std::log(distance / size));
@@ -94,11 +103,11 @@ void RobustFilter::add_branches(Index parent) {
 }
 
 void RobustFilter::keep_likeliest(const double* readings, const DelayLine& inputs) {
-  if (branches_.size() > 1) {
-    std::ranges::sort(branches_, {}, [](const Branch& branch) {
-      return std::tuple(branch.cost, branch.parent, branch.cause);
-    });
-  }
+  branches_.clear();
+  for (Index parent = 0; parent < count_; ++parent) add_branches(parent);
+  std::ranges::sort(branches_, {}, [](const Branch& branch) {
+    return std::tuple(branch.cost, branch.parent, branch.cause);
+  });
   count_ = 0;
   for (const Branch& branch : branches_) {
     const double cost = branch.cost - branches_[0].cost;
@@ -110,7 +119,7 @@ void RobustFilter::keep_likeliest(const double* readings, const DelayLine& input
       return alike(likelier.estimate, next.estimate);
     });
   }
-  likeliest_parent_ = branches_.empty() ? 0 : branches_[0].parent;
+  if (started()) likeliest_parent_ = branches_[0].parent;
   accounts_.swap(next_accounts_);
 }
 
@@ -122,8 +131,7 @@ void RobustFilter::follow(const Branch& branch, const double* readings, const De
     withhold_worst(parent.estimate, branch.parent, readings, inputs, next.estimate);
   } else if (branch.cause == kPush) {
     // A push may be larger than its first row shows.
-    const auto misses = comparison.innovation.cwiseQuotient(form_->noise).array();
-    const double push = 2 * misses.isNaN().select(0, misses).abs().maxCoeff();
+    const double push = 2 * worst_miss(comparison, form_->noise);
     step_.run(parent.estimate, readings, inputs, std::min(push, 1e100), spare_, next.estimate);
   } else {
     std::swap(next.estimate, believed_[branch.parent]);
@@ -136,18 +144,18 @@ void RobustFilter::follow(const Branch& branch, const double* readings, const De
   if (branch.cause != kNone) next.rates[branch.cause] += 1 / kRateRows;
 }
 
-/// Leaves out the worst readings, those that alone miss by most, until the others are no surprise.
+/// Leaves out the readings that miss by most, until the others are no surprise.
 void RobustFilter::withhold_worst(const StateEstimate& now, Index parent, const double* readings,
                                   const DelayLine& inputs, StateEstimate& next) {
   kept_readings_ = Eigen::Map<const Vector>(readings, form_->outputs());
   const Comparison* last = &comparisons_[parent];
   do {
     const auto misses = last->innovation.cwiseQuotient(form_->noise).array();
-    const double worst = misses.isNaN().select(0, misses).abs().maxCoeff();
+    const double worst = worst_miss(*last, form_->noise);
     kept_readings_ = (misses.abs() >= worst / 2).select(NAN, kept_readings_);
     step_.run(now, kept_readings_.data(), inputs, 0, spare_, next);
     last = &spare_;
-  } while (last->distance > gates_[last->readings]);
+  } while (last->readings > 0 && !is_usual(*last));
 }
 
 }  // namespace robsid

@@ -50,6 +50,9 @@ class RobustFilter {
     Cause cause = kNone;
   };
 
+  [[nodiscard]] bool is_usual(const Comparison& comparison) const {
+    return comparison.distance <= gates_[comparison.readings];
+  }
   bool start(const double* readings, const DelayLine& inputs);
   void add_branches(Index parent);
   void follow(const Branch& branch, const double* readings, const DelayLine& inputs, Account& next);
