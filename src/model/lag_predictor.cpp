@@ -65,9 +65,9 @@ class LagRun final : public FreeRun {
  private:
   bool predict() {
     if (read_.count() <= history_) return false;
-    const Vector& regressors = regressors_.gather([&](Index column, Index back) {
-      return column < outputs_.size() && back <= path_.count() ? path_.at(back - 1)[column]
-                                                               : read_.at(back)[column];
+    const Vector& regressors = regressors_.gather([&](Tap tap) {
+      const bool predicted = tap.column < outputs_.size() && tap.back <= path_.count();
+      return predicted ? path_.at(tap.back - 1) : read_.at(tap.back);
     });
     if (!std::isfinite(regressors.sum())) return false;
     outputs_ = (*respond_)(regressors).cwiseMin(kDiverged).cwiseMax(-kDiverged);
@@ -105,8 +105,7 @@ class LagPredictor final : public Predictor {
     complete_ = any_missing(Eigen::Map<const Vector>(row.data(), columns_)) ? 0 : complete_ + 1;
     past_.add(row);
     if (past_.count() <= history_) return false;
-    const Vector& regressors =
-        regressors_.gather([&](Index column, Index back) { return past_.at(back)[column]; });
+    const Vector& regressors = regressors_.gather([&](Tap tap) { return past_.at(tap.back); });
     const Eigen::Map<const Vector> outputs(row.data(), innovation_.size());
     if (complete_ <= history_ && (any_missing(regressors) || any_missing(outputs))) return false;
     innovation_ = outputs - predict_(regressors.data());
@@ -163,7 +162,9 @@ class LagPredictor final : public Predictor {
       all_lags += model_.A.middleCols(lag * n, n);
     }
     StepRegressors held(model_);
-    held.gather([&](Index column, Index) { return column < n ? 0 : inputs[column - n]; });
+    Vector row = Vector::Zero(columns_);
+    row.tail(inputs.size()) = inputs;
+    held.gather([&](Tap) { return row.data(); });
     return equilibrium(all_lags, predict_(held.values().data()));
   }
 

@@ -49,11 +49,15 @@ RobustFilter::RobustFilter(const NormalForm& form)
   comparisons_[0].innovation = comparisons_[0].white = Vector::Zero(form.outputs());
 }
 
-bool RobustFilter::settled() const {
+bool RobustFilter::is_calm() const {
   const Account& account = accounts_[0];
-  return started() && account.calm_rows > 0 &&
-         (account.calm_rows >= form_->horizon ||
-          account.estimate.spread <= static_cast<double>(form_->outputs()));
+  return account.calm_rows >= form_->horizon ||
+         (account.calm_rows > 0 && account.estimate.spread <= static_cast<double>(form_->outputs()));
+}
+
+bool RobustFilter::settled() const {
+  // A log that is far noisier than the model says would never be calm.
+  return started() && (is_calm() || restless_rows_ >= 2 * form_->horizon);
 }
 
 bool RobustFilter::start(const double* readings, const DelayLine& inputs) {
@@ -67,6 +71,7 @@ bool RobustFilter::start(const double* readings, const DelayLine& inputs) {
                                kPriorWidth * kPriorWidth * static_cast<double>(n)},
                   .rates = {kRarest, kRarest, kRarest}};
   count_ = 1;
+  restless_rows_ = 0;
   return true;
 }
 
@@ -83,7 +88,9 @@ bool RobustFilter::push(const double* readings, const DelayLine& inputs) {
   } else {
     keep_likeliest(readings, inputs);
   }
-  return had_estimate && started() && comparison().readings > 0;
+  if (!started() || comparison().readings == 0) return false;
+  restless_rows_ = is_calm() ? 0 : restless_rows_ + 1;
+  return had_estimate;
 }
 
 void RobustFilter::add_branches(Index parent) {

@@ -30,7 +30,7 @@ class RobustFilter {
   [[nodiscard]] bool started() const { return count_ > 0; }
   /// For the next row. It needs started().
   [[nodiscard]] const Vector& state() const { return accounts_[0].estimate.state; }
-  /// Whether the last row was no surprise, and the state is about as well known as it will be.
+  /// Whether the state is about as well known as it will be.
   [[nodiscard]] bool settled() const;
 
  private:
@@ -53,6 +53,8 @@ class RobustFilter {
   [[nodiscard]] bool is_usual(const Comparison& comparison) const {
     return comparison.distance <= gates_[comparison.readings];
   }
+  /// Whether the last row was no surprise, and the error of the state is small or has had its time.
+  [[nodiscard]] bool is_calm() const;
   bool start(const double* readings, const DelayLine& inputs);
   void add_branches(Index parent);
   void follow(const Branch& branch, const double* readings, const DelayLine& inputs, Account& next);
@@ -66,6 +68,7 @@ class RobustFilter {
   std::vector<Account> accounts_;  // the likeliest first
   std::vector<Account> next_accounts_;
   Index count_ = 0;
+  Index restless_rows_ = 0;  // with readings, since it was last calm
   // Per account, the row's comparison and the plain filter's next estimate.
   std::vector<Comparison> comparisons_;
   std::vector<StateEstimate> believed_;

@@ -196,6 +196,15 @@ TEST(StateSpacePredictor, StartsAFreeRunWithLittleOfTheSensorsNoise) {
   EXPECT_NEAR(later.fits.back().rmse[0], 0.1, 0.005);
 }
 
+TEST(StateSpacePredictor, PredictsALogThatIsFarNoisierThanItsModelSays) {
+  Model model = slow_plant();
+  const Dataset log = run_plant(model, 500).dataset();
+  model.noise_covariance /= 1e6;
+  const PredictionFit one_step = validate(model, log).fits[0];
+  EXPECT_GT(one_step.rows, 460);
+  EXPECT_LT(one_step.rmse[0], 0.5);
+}
+
 TEST(StateSpacePredictor, StartsAgainAfterAGap) {
   const Model model = hidden_plant();
   const PlantLog first = run_plant(model, 150);

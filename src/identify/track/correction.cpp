@@ -18,7 +18,7 @@ Correction::Correction(Model fitted)
 
 void Correction::load(const RowBuffer& buffer, Index row) {
   const Vector& regressors =
-      regressors_.gather([&](Index column, Index back) { return buffer.row(row - back)[column]; });
+      regressors_.gather([&](Tap tap) { return buffer.row(row - tap.back).data(); });
   residual_ = Eigen::Map<const Vector>(buffer.row(row).data(), coef_.rows()) -
               coef_.lazyProduct(regressors);
   white_ = whitener_.lazyProduct(regressors - centre_);
