@@ -26,8 +26,9 @@ class StepRegressors {
   template <class RowWith>
   const Vector& gather(const RowWith& row_with) {
     double* next = values_.data();
-    for (const auto& [first, count] : stretches_) {
-      const double* values = row_with(first) + first.column;
+    for (const Stretch& stretch : stretches_) {
+      const double* values = row_with(stretch.first) + stretch.first.column;
+      const Index count = stretch.count;
 #pragma omp simd
       for (Index k = 0; k < count; ++k) next[k] = values[k];
       next += count;
