@@ -45,7 +45,8 @@ def as_table(values: ArrayLike, name: str) -> Floats:
 
 def as_rows(values: Any, names: list[str], role: str) -> Floats:
     """Return one row or several as a table. Labelled values are picked by name."""
-    if hasattr(values, "keys") and all(name in values for name in names):
+    is_labelled = hasattr(values, "keys") or hasattr(values, "columns")
+    if is_labelled and all(name in values for name in names):
         values = np.stack([as_floats(values[name], role) for name in names], axis=-1)
     elif hasattr(values, "columns"):
         raise InputError(f"{role} must have the columns {', '.join(names)}")

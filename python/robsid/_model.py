@@ -24,6 +24,7 @@ from ._arrays import (
     either_name,
     read_only,
 )
+from ._errors import InputError
 from ._extras import extra
 from ._state_space import PathResponse, StateSpace, as_path_response, as_state_space
 from ._validation import Validation
@@ -382,6 +383,7 @@ class Model:
         """Return the outputs that the model predicts for each row, without noise or disturbance.
 
         It starts from a log's first rows, from one row of outputs, from `state`, or else from rest.
+        For the last three a row is one step of the model, also if that was fitted with `every`.
 
         Parameters
         ----------
@@ -436,9 +438,12 @@ class Model:
         refuse_given("x says where to start", state=state, inputs_before=inputs_before)
         dataset = as_dataset(x, u, threads=thread_count, time=time, run=run, model=self._core)
         steps = None if horizon is None else as_count(horizon, "horizon")
-        return dataset._per_run(
-            _core.predict(self._core, dataset._core, steps, thread_count).signals
-        )
+        predicted = _core.predict(self._core, dataset._core, steps, thread_count).signals
+        if start is not None and np.isnan(predicted).all():
+            raise InputError(
+                "the first readings do not span the model's lags and delays; give more, or one row"
+            )
+        return dataset._per_run(predicted)
 
     def validate(
         self,

@@ -9,6 +9,7 @@ import shutil
 import control
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy import signal
 
@@ -205,6 +206,8 @@ def test_a_free_run_starts_from_rest_or_from_readings(model):
     np.testing.assert_allclose(model.predict(u=u[QUIET:], inputs_before=u[0]), x[QUIET:], atol=1e-9)
     for first in [x[0], x[:1], pd.DataFrame(x[:1], columns=model.outputs)]:
         np.testing.assert_allclose(model.predict(first, u=u), x, atol=1e-6)
+    named = pl.DataFrame({"u2": u[:, 1], "u1": u[:, 0]})
+    np.testing.assert_allclose(model.predict(x[0], u=named), x, atol=1e-6)
     np.testing.assert_allclose(model.predict(x[:20], u=u)[20:], x[20:], atol=1e-4)
 
 
@@ -232,6 +235,11 @@ def test_a_free_run_starts_from_a_state():
 def test_an_unclear_start_is_refused(arguments, words):
     with pytest.raises(robsid.InputError, match=words):
         MODELS["state-space delayed"].predict(**arguments)
+
+
+def test_too_few_first_readings_are_refused():
+    with pytest.raises(robsid.InputError, match="lags and delays"):
+        MODELS["lags delayed"].predict(np.ones((3, 2)), u=inputs())
 
 
 @pytest.mark.parametrize("name", ["lags delayed", "state-space delayed"])
