@@ -37,6 +37,22 @@ struct TrimmedSums {
   double squares = 0;  ///< |r|^2 over those
 };
 
+/// x0 <- keep x0 + x1 + in0 and x1 <- x1 - beta x0 + in1, along lines of a block.
+struct SectionFilter {
+  const double* in[2];
+  double* out[2];  ///< The states before each step.
+  double keep;
+  double beta;
+  double state[2];
+};
+
+/// Sums over the residuals r that were seen, under Student's t with a squared scale v.
+struct StudentSums {
+  double loss = 0;     ///< (freedom + 1) log(1 + r^2 / (v freedom))
+  double weights = 0;  ///< w = (freedom + 1) / (freedom + r^2 / v)
+  double squares = 0;  ///< w r^2
+};
+
 /// Matrices are row-major and dense. `out` may be one of the operands unless it is a product's.
 struct Kernels {
   const char* name;
@@ -86,6 +102,16 @@ struct Kernels {
                     const double* weights, Size width);
   /// out[t] = line[t] for t < count, or 1e30 where that is less or line[t] is NaN.
   void (*narrow)(float* out, const double* line, Size count);
+
+  /// Advances each filter by `width` steps.
+  void (*run_sections)(SectionFilter* filters, Size count, Size width);
+  /// Passes a line through first-order all-pass stages with gains sqrt(1 - pole^2). Line k of `out`
+  /// gets the state of stage k before each step; `width` may be any number.
+  void (*all_pass_cascade)(double* out, const double* in, const double* poles, const double* gains,
+                           double* states, Size stages, Size width);
+  /// The weights of Student's t, times `seen`, which is 0 or 1.
+  StudentSums (*student)(double* weights, const double* residuals, const double* seen,
+                         double variance, double freedom, Size width);
 };
 
 /// The fastest kernels that this processor can run.

@@ -30,6 +30,24 @@ inline double total(Lanes value) {
 #endif
 }
 
+/// Transposes a square of kLanes vectors.
+inline void transpose(Lanes* square) {
+#ifdef __AVX2__
+  const Lanes even[2] = {__builtin_shufflevector(square[0], square[1], 0, 4, 2, 6),
+                         __builtin_shufflevector(square[2], square[3], 0, 4, 2, 6)};
+  const Lanes odd[2] = {__builtin_shufflevector(square[0], square[1], 1, 5, 3, 7),
+                        __builtin_shufflevector(square[2], square[3], 1, 5, 3, 7)};
+  square[0] = __builtin_shufflevector(even[0], even[1], 0, 1, 4, 5);
+  square[1] = __builtin_shufflevector(odd[0], odd[1], 0, 1, 4, 5);
+  square[2] = __builtin_shufflevector(even[0], even[1], 2, 3, 6, 7);
+  square[3] = __builtin_shufflevector(odd[0], odd[1], 2, 3, 6, 7);
+#else
+  const Lanes first = __builtin_shufflevector(square[0], square[1], 0, 2);
+  square[1] = __builtin_shufflevector(square[0], square[1], 1, 3);
+  square[0] = first;
+#endif
+}
+
 /// to[k] += total(values[k]) for k < 4.
 inline void add_four_totals(double* to, const Lanes* values) {
 #ifdef __AVX2__

@@ -2,6 +2,7 @@
 
 #include "kernels/simd/cross.hpp"
 #include "kernels/simd/products.hpp"
+#include "kernels/simd/recursions.hpp"
 #include "kernels/simd/small_product.hpp"
 #include "kernels/simd/stepwise.hpp"
 
@@ -29,6 +30,9 @@ const Kernels kKernels{
     .trim = trim,
     .leave_out = leave_out,
     .narrow = narrow,
+    .run_sections = run_sections,
+    .all_pass_cascade = all_pass_cascade,
+    .student = student,
 };
 
 }  // namespace robsid::ROBSID_ISA
