@@ -28,7 +28,7 @@ Method parse_method(std::string_view name);
 
 /// Whether a model has some property.
 enum class Choice : std::uint8_t {
-  kDefault,  ///< As kNo where `lags` or `input_lags` is a number, and otherwise as kAuto.
+  kDefault,  ///< As kAuto where the fit chooses the kind of model or the order, and else as kNo.
   kNo,
   kYes,
   kAuto,  ///< The log decides.

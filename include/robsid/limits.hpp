@@ -24,6 +24,8 @@ inline constexpr Index kMaxSimulatedValues = 500'000'000;
 inline constexpr Index kMaxHorizon = 10'000;
 /// The most states, lagged values included, of a state-space form.
 inline constexpr Index kMaxOrder = 2'000;
+/// The most states of a state-space model that is fitted.
+inline constexpr Index kMaxFittedOrder = 64;
 /// The most values (steps times regressors and states) that certify() holds in memory.
 inline constexpr Index kMaxCertifiedValues = 250'000'000;
 /// The most regressors of a certificate.

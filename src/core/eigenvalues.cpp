@@ -31,4 +31,11 @@ std::vector<std::complex<double>> eigenvalues(const Matrix& matrix) {
   return {solver.eigenvalues().begin(), solver.eigenvalues().end()};
 }
 
+std::optional<Eigensystem> eigensystem(const Matrix& matrix) {
+  if (!matrix.allFinite()) return std::nullopt;
+  const Eigen::EigenSolver<Eigen::MatrixXd> solver{Eigen::MatrixXd(matrix)};
+  if (solver.info() != Eigen::Success) return std::nullopt;
+  return Eigensystem{solver.eigenvalues(), solver.eigenvectors()};
+}
+
 }  // namespace robsid

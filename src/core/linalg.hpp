@@ -57,8 +57,25 @@ Matrix whitener(const Matrix& matrix);
 Matrix eliminate(Matrix left, Matrix right);
 Matrix inverse(const Matrix& matrix);
 
+/// The transition matrix of x[t+1] = [A1 .. Ak] (x[t] .. x[t-k+1]).
+inline Matrix companion_matrix(const Matrix& a) {
+  Matrix full = Matrix::Zero(a.cols(), a.cols());
+  full.topRows(a.rows()) = a;
+  full.bottomLeftCorner(a.cols() - a.rows(), a.cols() - a.rows()).setIdentity();
+  return full;
+}
+
 /// Of any square matrix, in no particular order.
 std::vector<std::complex<double>> eigenvalues(const Matrix& matrix);
+
+/// matrix vectors = vectors diag(values). A complex value is followed by its conjugate.
+struct Eigensystem {
+  Eigen::VectorXcd values;
+  Eigen::MatrixXcd vectors;
+};
+
+/// Empty if the iteration fails, as it does for a matrix that is not finite.
+std::optional<Eigensystem> eigensystem(const Matrix& matrix);
 
 /// matrix = q r, where q is orthogonal and r has as many rows as the matrix's shorter side. With
 /// its columns reordered r is triangular, and no entry of a row exceeds that row's pivot.

@@ -133,4 +133,12 @@ Model make_model(const Dataset& dataset, const Structure& structure, const Matri
       .D = structure.direct ? Matrix(coef.middleCols(of_states + of_inputs, inputs)) : Matrix()};
 }
 
+void set_coefficients(Model& model, const Matrix& coef) {
+  model.A = coef.leftCols(model.A.cols());
+  model.B = coef.middleCols(model.A.cols(), model.B.cols());
+  if (model.structure.direct)
+    model.D = coef.middleCols(model.A.cols() + model.B.cols(), model.D.cols());
+  if (model.structure.offset) model.offset = coef.rightCols(1);
+}
+
 }  // namespace robsid

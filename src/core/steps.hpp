@@ -51,4 +51,7 @@ Matrix coefficients(const Model& model);
 /// The model of `dataset` whose coefficients() are `coef`.
 Model make_model(const Dataset& dataset, const Structure& structure, const Matrix& coef);
 
+/// The reverse of coefficients(), for a model that has its structure and its names.
+void set_coefficients(Model& model, const Matrix& coef);
+
 }  // namespace robsid

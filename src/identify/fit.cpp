@@ -5,14 +5,16 @@
 
 #include "core/require.hpp"
 #include "core/words.hpp"
+#include "identify/choice/choose.hpp"
 #include "identify/constraints.hpp"
 #include "identify/fit_segments.hpp"
 #include "identify/innovation_findings.hpp"
 #include "identify/memory_room.hpp"
 #include "identify/redundancy.hpp"
-#include "identify/robust/lag_choice.hpp"
 #include "identify/robust/robust_fit.hpp"
+#include "identify/stability.hpp"
 #include "identify/structure.hpp"
+#include "identify/tuning.hpp"
 #include "kernels/signal_source.hpp"
 #include "model/predictor.hpp"
 #include "segments/row_scores.hpp"
@@ -48,18 +50,9 @@ Fit solved_fit(const Dataset& dataset, const Structure& structure, const Regress
   return result;
 }
 
-Structure settled_structure(SegmentedLog& log, const FitOptions& options) {
-  require_false_alarm_rate(options.false_alarm_rate);
-  Structure structure = options.choose_lags ? robust::choose_lags(log, options)
-                                            : checked_structure(log.head(), options);
-  require_usable(options.constraints, options.method, log.head(), structure);
-  return structure;
-}
-
 /// The convex methods and least squares read a log in memory as it lies, which is quicker.
-Fit fit_in_place(SegmentedLog& log, const FitOptions& options) {
+Fit fit_in_place(SegmentedLog& log, const Structure& structure, const FitOptions& options) {
   const Dataset& dataset = log.head();
-  const Structure structure = settled_structure(log, options);
   const UsableSteps steps = usable_steps(dataset, structure);
   require_enough_steps(dataset, structure, steps);
   const SignalSource source(dataset, structure, steps.rows);
@@ -70,6 +63,48 @@ Fit fit_in_place(SegmentedLog& log, const FitOptions& options) {
   Fit result = solved_fit(dataset, structure, solution, options);
   result.steps = steps.count;
   result.missing_steps = steps.missing;
+  return result;
+}
+
+Fit fit_in_segments(SegmentedLog& log, const Structure& structure, const FitOptions& options) {
+  const Dataset& dataset = log.head();
+  const bool is_auto = options.method == Method::kAuto;
+  require(is_auto || stated(options.constraints).empty(),
+          "the method {} needs the log in the memory of one process to honour constraints ({})",
+          to_string(options.method), listed(stated(options.constraints)));
+  const SegmentSource steps(log, structure, structure);
+  require_enough_steps(
+      dataset, structure,
+      {.rows = {}, .count = steps.shape().steps, .missing = steps.missing_steps()});
+  require_room(dataset, steps.shape());
+  Fit result =
+      is_auto ? robust::fit_robustly(steps, options)
+              : solved_fit(dataset, structure, run_method(steps, options, log.context()), options);
+  result.steps = steps.shape().steps;
+  result.missing_steps = steps.missing_steps();
+  return result;
+}
+
+/// Brings the poles of a robust fit inside the unit circle, if the log allows or the user insists.
+void settle_stability(SegmentedLog& log, Fit& fit, const FitOptions& options) {
+  const Choice stable = stable_choice(options);
+  if (stable == Choice::kNo || !fit.findings) return;
+  const double doubtful = tuning::kDoubtfulErrors;
+  const std::optional<double> moved =
+      stabilise(fit.model, stable == Choice::kYes ? HUGE_VAL : doubtful);
+  require(moved || stable != Choice::kYes || is_open(options),
+          "no stable model with these lags is near the log; try order in place of lags");
+  if (moved.value_or(0) <= doubtful) return;
+  fit.notices.clear();
+  robust::add_findings(fit, log, options);
+}
+
+Fit fit_lags(SegmentedLog& log, const Structure& structure, const FitOptions& options) {
+  if (options.method != Method::kAuto && log.is_local() && log.head().signals.in_memory()) {
+    return fit_in_place(log, structure, options);
+  }
+  Fit result = fit_in_segments(log, structure, options);
+  settle_stability(log, result, options);
   return result;
 }
 
@@ -92,23 +127,15 @@ Method parse_method(std::string_view name) {
 }
 
 Fit fit_segments(SegmentedLog& log, const FitOptions& options) {
-  const Dataset& dataset = log.head();
-  const bool is_auto = options.method == Method::kAuto;
-  require(is_auto || stated(options.constraints).empty(),
-          "the method {} needs the log in the memory of one process to honour constraints ({})",
-          to_string(options.method), listed(stated(options.constraints)));
-  const Structure structure = settled_structure(log, options);
-  const SegmentSource steps(log, structure, structure);
-  require_enough_steps(
-      dataset, structure,
-      {.rows = {}, .count = steps.shape().steps, .missing = steps.missing_steps()});
-  require_room(dataset, steps.shape());
-  Fit result =
-      is_auto ? robust::fit_robustly(steps, options)
-              : solved_fit(dataset, structure, run_method(steps, options, log.context()), options);
-  result.steps = steps.shape().steps;
-  result.missing_steps = steps.missing_steps();
-  return result;
+  require_false_alarm_rate(options.false_alarm_rate);
+  require_compatible(options);
+  const Structure given = checked_structure(log.head(), options);
+  require_usable(options.constraints, options.method, log.head(), given);
+  const auto fit_structure = [&](const Structure& structure) {
+    return fit_lags(log, structure, options);
+  };
+  return needs_contest(options) ? choice::choose_and_fit(log, options, fit_structure)
+                                : fit_structure(given);
 }
 
 void assess_segments(SegmentedLog& log, Fit& fit, const FitOptions& options) {
@@ -125,9 +152,6 @@ Fit fit(const Dataset& dataset, const FitOptions& options) {
   const Index reach = longest_history(options);
   Context context(affordable_threads(dataset, reach, options.threads), options.progress);
   LocalSegments log(dataset, reach, context);
-  if (options.method != Method::kAuto && dataset.signals.in_memory()) {
-    return fit_in_place(log, options);
-  }
   Fit result = fit_segments(log, options);
   if (result.findings) keep_scores(log, *result.findings);
   return result;

@@ -10,15 +10,6 @@
 namespace robsid {
 namespace {
 
-/// A itself, or with several lags its companion matrix.
-Matrix transition_matrix(const Model& model) {
-  const Index older = model.A.cols() - model.A.rows();
-  Matrix transition = Matrix::Zero(model.A.cols(), model.A.cols());
-  transition.topRows(model.A.rows()) = model.A;
-  transition.bottomLeftCorner(older, older).setIdentity();
-  return transition;
-}
-
 void require_order(Index order) {
   require(order <= kMaxOrder, "the model's state-space form has {} states, and the limit is {}",
           order, kMaxOrder);
@@ -103,7 +94,7 @@ StateSpace state_space(const Model& model) {
                     .output_offset = Vector::Zero(outputs),
                     .K = Matrix::Zero(order, outputs),
                     .noise_covariance = noise_covariance(model)};
-  system.A.topLeftCorner(own, own) = transition_matrix(model);
+  system.A.topLeftCorner(own, own) = companion_matrix(model.A);
   system.offset.head(model.offset.size()) = model.offset;
   system.K.topRows(own) = kalman_gain(model);
   if (model.structure.kind() == ModelKind::kStateSpace) {
@@ -172,7 +163,7 @@ StateSpace to_continuous(const Model& model, std::optional<double> sample_time) 
 std::vector<std::complex<double>> poles(const Model& model) {
   require_valid(model);
   require_order(model.A.cols());
-  std::vector<std::complex<double>> values = eigenvalues(transition_matrix(model));
+  std::vector<std::complex<double>> values = eigenvalues(companion_matrix(model.A));
   std::ranges::sort(values, std::greater(), [](const std::complex<double>& pole) {
     return std::pair(std::abs(pole), pole.imag());
   });

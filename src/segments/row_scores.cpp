@@ -9,16 +9,6 @@ namespace {
 
 Index first_own_row(const Segment& segment) { return segment.origin() + segment.own().begin; }
 
-void write_scores(const Segment& segment, double* by_row) {
-  const SegmentState& state = segment.state();
-  std::fill_n(by_row, segment.own().size(), NAN);
-  auto next = state.scores.begin();
-  for (const Range& rows : state.own.rows) {
-    std::copy_n(next, rows.size(), by_row + rows.begin - segment.own().begin);
-    next += rows.size();
-  }
-}
-
 std::vector<StuckReadings> joined_stuck_rows(LocalSegments& log) {
   std::vector<StuckReadings> all;
   for (Index index = 0; index < log.segmentation().count(); ++index) {
@@ -52,6 +42,16 @@ void write_stuck_states(const Segment& segment, Index columns, DiskTable& table)
 }
 
 }  // namespace
+
+void write_scores(const Segment& segment, double* by_row) {
+  const SegmentState& state = segment.state();
+  std::fill_n(by_row, segment.own().size(), NAN);
+  auto next = state.scores.begin();
+  for (const Range& rows : state.own.rows) {
+    std::copy_n(next, rows.size(), by_row + rows.begin - segment.own().begin);
+    next += rows.size();
+  }
+}
 
 Vector row_scores(LocalSegments& log) {
   const Range rows = log.own_rows();

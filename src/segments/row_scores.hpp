@@ -5,6 +5,9 @@
 
 namespace robsid {
 
+/// The score of each own row of a screened segment; NaN where no usable step ends.
+void write_scores(const Segment& segment, double* by_row);
+
 /// The score of each own row of screened segments; NaN where no usable step ends.
 Vector row_scores(LocalSegments& log);
 

@@ -1,0 +1,174 @@
+#include "identify/choice/choose.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <exception>
+
+#include "core/require.hpp"
+#include "identify/choice/adequacy.hpp"
+#include "identify/choice/contest.hpp"
+#include "identify/choice/sample.hpp"
+#include "identify/choice/state_space_fit.hpp"
+#include "identify/choice/surprises.hpp"
+#include "identify/fit_segments.hpp"
+#include "identify/stability.hpp"
+#include "identify/structure.hpp"
+#include "identify/subspace/prediction_error.hpp"
+#include "identify/tuning.hpp"
+
+namespace robsid::choice {
+namespace {
+
+class Chooser {
+ public:
+  Chooser(SegmentedLog& log, const FitOptions& options, const LagFitter& fit_lags)
+      : log_(log), options_(options), fit_lags_(fit_lags), sample_(log) {}
+
+  Fit choose() {
+    if (is_open(options_)) try_one_lag();
+    const Adequacy adequacy =
+        lags_ ? judge_adequacy(*lags_, sample_.rows(), sample_.scores()) : Adequacy::kInadequate;
+    if (adequacy == Adequacy::kAdequate) {
+      lags_->selection.emplace();
+      return std::move(*lags_);
+    }
+    log_.context().report("choosing the structure", NAN);
+    scaling_ = Scaling::of(sample_.rows(), options_.offset, records_);
+    if (too_short_ && !Criterion(records_, true).affords(records_.inputs.rows() + 3, 1)) {
+      std::rethrow_exception(too_short_);
+    }
+    faults_ = remove_faults(records_, options_.offset);
+    contest_.emplace(records_, options_, log_.context());
+    const Index flagged = lags_ ? lags_->findings->flagged_steps : 0;
+    Fit fit = winner();
+    if (fit.model.structure.order > 0) assess_segments(log_, fit, options_);
+    if (adequacy == Adequacy::kFlagsInDoubt && fit.findings &&
+        2 * fit.findings->flagged_steps > flagged) {
+      fit = fit_lags_(checked_structure(log_.head(), options_));
+    }
+    describe(fit);
+    return fit;
+  }
+
+ private:
+  /// A slow sensor can leave one lag no step, where hidden states still have enough readings.
+  void try_one_lag() {
+    try {
+      lags_ = fit_lags_(checked_structure(log_.head(), options_));
+    } catch (const TooFewSteps&) {
+      too_short_ = std::current_exception();
+    }
+  }
+
+  [[nodiscard]] bool is_needlessly_unstable(const Fit& fit, const Score& score) const {
+    return stable_choice(options_) != Choice::kNo && !score.unstable && is_unstable(fit.model);
+  }
+
+  /// Whether the method's own fit, which may differ from the regression that stood for it in the
+  /// contest, still beats the state-space models.
+  [[nodiscard]] bool still_leads(const Fit& fit, Score score) const {
+    const Matrix errors =
+        lag_model_errors(fit.model, scaling_, records_, contest_->criterion().free_run());
+    const Vector fitted = subspace::error_variance(errors, records_.seen, records_.floor);
+    score.held_out.array() *= fitted.array() / score.fitted.array();
+    score.fitted = fitted;
+    return contest_->value(score) <= contest_->value(contest_->leader()->score);
+  }
+
+  [[nodiscard]] bool one_lag_will_do() const {
+    if (!lags_) return false;
+    if (records_.inputs.isZero(0)) {
+      // With no input there is no gain to get wrong, and a richer model would learn lasting faults
+      // as dynamics. So it must predict far better.
+      const auto& ranking = contest_->ranking();
+      const auto own = std::ranges::find(ranking, lags_->model.structure, &Score::structure);
+      return own != ranking.end() && !is_needlessly_unstable(*lags_, *own) &&
+             contest_->value(ranking[0]) > contest_->value(*own) + std::log(tuning::kUndrivenGain);
+    }
+    const std::optional<Consensus>& consensus = contest_->consensus();
+    return consensus && !is_unstable(lags_->model) &&
+           consensus->accepts(lag_model_errors(lags_->model, scaling_, records_, true));
+  }
+
+  Fit winner() {
+    if (one_lag_will_do()) return std::move(*lags_);
+    const bool has_rival = contest_->leader() != nullptr;
+    std::optional<Structure> fallback;
+    for (const Score& score : contest_->ranking()) {
+      if (score.structure.order > 0) break;
+      if (score.unstable && stable_choice(options_) == Choice::kYes && has_rival) continue;
+      if (!fallback) fallback = score.structure;
+      try {
+        if (!lags_ || lags_->model.structure != score.structure) lags_ = fit_lags_(score.structure);
+      } catch (const TooFewSteps&) {
+        lags_.reset();
+        continue;
+      }
+      if (!is_needlessly_unstable(*lags_, score) && (!has_rival || still_leads(*lags_, score))) {
+        return std::move(*lags_);
+      }
+      if (has_rival) break;
+    }
+    if (has_rival)
+      return state_space_fit(log_, !sample_.is_whole() && faults_ <= tuning::kFaultsLeftToLoss,
+                             scaling_, *contest_, options_);
+    if (fallback) return fit_lags_(*fallback);
+    refuse("the log does not show {} states; give a lower order, or none",
+           options_.order.value_or(1));
+  }
+
+  void describe(Fit& fit) const {
+    const Criterion& criterion = contest_->criterion();
+    Selection& selection = fit.selection.emplace(Selection{.free_run = criterion.free_run()});
+    for (const Index input : contest_->feedback()) {
+      selection.feedback.push_back(log_.head().inputs[input]);
+    }
+    // The final model may differ a little from the candidate that it was made from.
+    const Structure& final = fit.model.structure;
+    const auto& ranking = contest_->ranking();
+    auto own = std::ranges::find_if(ranking, [&](const Score& score) {
+      return score.structure.order == final.order && score.structure.lags == final.lags;
+    });
+    if (own == ranking.end()) own = ranking.begin();
+    const double spread = criterion.log_spread();
+    for (const Score& score : ranking) {
+      const Structure& structure = &score == &*own ? final : score.structure;
+      const auto same = [&](const Candidate& other) { return other.structure == structure; };
+      if (std::ranges::any_of(selection.candidates, same)) continue;
+      selection.candidates.push_back(
+          {structure, std::exp((contest_->value(score) - spread) / 2), structure == final});
+    }
+    selection.held_out_fit = criterion.held_out_fit(*own);
+    const double best =
+        std::max(selection.held_out_fit.mean(), criterion.held_out_fit(ranking.front()).mean());
+    if (best >= tuning::kPoorFit) return;
+    fit.notices.insert(
+        fit.notices.begin(),
+        {"poor-fit",
+         fmt::format("No model predicts this log well: the best fits {:.0f}% of the held-out rows' "
+                     "variation {}. An input may be missing, or the plant far from linear.",
+                     std::max(best, 0.0),
+                     criterion.free_run() ? "in a free run" : "one step ahead")});
+  }
+
+  SegmentedLog& log_;
+  const FitOptions& options_;
+  const LagFitter& fit_lags_;
+  Sample sample_;
+  std::optional<Fit> lags_;  // the last fit with lags, whose scores the segments still hold
+  std::exception_ptr too_short_;
+  Scaling scaling_;
+  subspace::Records records_;
+  double faults_ = 0;  // the share of the sample's rows
+  std::optional<Contest> contest_;
+};
+
+}  // namespace
+
+Fit choose_and_fit(SegmentedLog& log, const FitOptions& options, const LagFitter& fit_lags) {
+  return Chooser(log, options, fit_lags).choose();
+}
+
+}  // namespace robsid::choice

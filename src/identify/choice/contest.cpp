@@ -1,0 +1,160 @@
+#include "identify/choice/contest.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "identify/choice/feedback.hpp"
+#include "identify/structure.hpp"
+#include "identify/subspace/dead_time.hpp"
+#include "identify/tuning.hpp"
+
+namespace robsid::choice {
+namespace {
+
+using subspace::Records;
+
+subspace::ArxForm long_form(const Records& records, const FitOptions& options) {
+  const Index signals = records.outputs.rows() + records.inputs.rows();
+  const auto rows = static_cast<Index>(records.seen.colwise().mean().sum());
+  const Index affordable = std::min(tuning::kMostBasisLines, rows / tuning::kRowsPerBasisLine);
+  const Index count = std::max(std::clamp<Index>(affordable / signals, 2, tuning::kMostBasisPoles),
+                               options.order.value_or(0) / records.outputs.rows() + 1);
+  const std::vector<double> poles = subspace::basis_poles(count, records.rows());
+  return {poles, poles, std::vector<Index>(records.inputs.rows()), options.offset};
+}
+
+/// The delays and the direct term, as the options or else the log say. `arx` gets those delays.
+subspace::Wiring find_wiring(subspace::Arx& arx, const FitOptions& options, bool open_loop) {
+  for (Index input = 0; input < arx.inputs() && !options.delay.empty(); ++input) {
+    arx.set_delay(input, options.delay[options.delay.size() == 1 ? 0 : input]);
+  }
+  const Choice direct = direct_choice(options);
+  const bool may_be_direct = direct == Choice::kYes || (direct == Choice::kAuto && open_loop);
+  const std::vector<Index> at_once =
+      may_be_direct ? inputs_acting_at_once(arx) : std::vector<Index>();
+  for (Index input = 0; input < arx.inputs() && chooses_delay(options); ++input) {
+    if (!std::ranges::binary_search(at_once, input)) arx.set_delay(input, scan_delay(arx, input));
+  }
+  return {arx.form().delay, options.offset,
+          !at_once.empty() || (direct == Choice::kYes && arx.inputs() > 0)};
+}
+
+/// From `arx` or from as many plain lags, whichever predicts better. Slow filters only add noise to
+/// the states of a fast plant.
+subspace::SubspaceStart subspace_start(const subspace::Arx& arx, bool direct, Index most_states) {
+  const subspace::Arx plain(arx.records(), arx.form().plain());
+  const auto loss = [&](const subspace::Arx& own) {
+    return own.predictor(direct).variance.array().log().sum();
+  };
+  return {loss(plain) < loss(arx) ? plain : arx, direct, most_states};
+}
+
+/// The lag models that are worth a try, the simplest first.
+std::vector<Structure> lag_structures(const FitOptions& options, const subspace::Wiring& wiring) {
+  std::vector<Structure> structures;
+  if (wants_state_space(options)) return structures;
+  for (const Index lags : tuning::kLags) {
+    if (!options.choose_lags && lags > tuning::kMostDefaultLags) break;
+    const Index own = options.choose_lags || is_open(options) ? lags : options.lags.value_or(1);
+    const Structure next{own, options.input_lags.value_or(own), wiring.delay, wiring.offset,
+                         wiring.direct};
+    if (structures.empty() || structures.back() != next) structures.push_back(next);
+  }
+  return structures;
+}
+
+}  // namespace
+
+Contest::Contest(const Records& records, const FitOptions& options, Context& context)
+    : outputs_(records) {
+  subspace::Arx arx(outputs_.records(), long_form(outputs_.records(), options));
+  feedback_ = inputs_under_feedback(arx);
+  const subspace::Wiring wiring = find_wiring(arx, options, feedback_.empty());
+  basis_ = arx.form();
+  std::optional<subspace::SubspaceStart> start;
+  if (wants_state_space(options) || (is_open(options) && stated(options.constraints).empty())) {
+    start = subspace_start(arx, wiring.direct, options.order.value_or(tuning::kOrders.back()));
+  }
+  // A free run tells nothing without inputs that move, and under feedback it favours the inverse of
+  // the controller.
+  criterion_.emplace(records, feedback_.empty() && !records.inputs.isZero(0));
+  rank(compare(wiring, start, options, context));
+}
+
+std::vector<Score> Contest::compare(const subspace::Wiring& wiring,
+                                    const std::optional<subspace::SubspaceStart>& start,
+                                    const FitOptions& options, Context& context) {
+  const Choice stable = stable_choice(options);
+  const bool fits_free_runs = criterion_->free_run();
+  const auto search = [&](bool one_step) {
+    // Such a fit would take a controller that has gone unseen for a direct term.
+    const bool direct = wiring.direct && (!one_step || direct_choice(options) == Choice::kYes);
+    const bool leads = one_step != fits_free_runs;
+    return search_orders({.criterion = *criterion_,
+                          .outputs = outputs_,
+                          .start = *start,
+                          .wiring = {wiring.delay, wiring.offset, direct, one_step},
+                          .order = options.order,
+                          .patience = leads ? tuning::kPatience : tuning::kSidePatience,
+                          .moves_delays = leads && chooses_delay(options),
+                          .may_be_unstable = stable != Choice::kYes,
+                          .may_be_stabilised = stable != Choice::kNo},
+                         context);
+  };
+  std::array<std::vector<Contender>, 2> found;
+  std::vector<Score> of_lags;
+  context.parallel_for(3, [&](Index task) {
+    if (task == 0 && start && fits_free_runs) found[0] = search(false);
+    if (task == 1 && start) found[1] = search(true);
+    if (task == 2) of_lags = search_lags(lag_structures(options, wiring), *criterion_, context);
+  });
+  contenders_ = std::move(found[0]);
+  std::ranges::move(found[1], std::back_inserter(contenders_));
+  return of_lags;
+}
+
+void Contest::drop_strays() {
+  const double best = std::ranges::min(ranking_, {}, &Score::free_run).free_run;
+  if (!(best < criterion_->log_spread() + std::log(tuning::kGoodFreeRun))) return;
+  const auto strays = [&](const Score& score) {
+    return score.free_run > best + std::log(tuning::kStrayFreeRun);
+  };
+  std::erase_if(ranking_, strays);
+  std::erase_if(contenders_, [&](const Contender& own) { return strays(own.score); });
+}
+
+void Contest::rank(std::vector<Score> of_lags) {
+  ranking_ = std::move(of_lags);
+  for (const Contender& contender : contenders_) ranking_.push_back(contender.score);
+  if (ranking_.empty()) return;
+  if (!feedback_.empty()) drop_strays();
+  // A regression's doubt is about that of the state-space model that is most like it.
+  for (Score& score : ranking_) {
+    if (score.structure.order > 0 || contenders_.empty()) continue;
+    score.uncertainty = std::ranges::min(contenders_, {}, [&](const Contender& own) {
+                          return std::abs(own.score.parameters - score.parameters);
+                        }).score.uncertainty;
+  }
+  const auto by_value = [&](const Score& score) { return value(score); };
+  overdispersion_ = std::ranges::min(ranking_, {}, by_value).overdispersion;
+  std::ranges::stable_sort(ranking_, {}, by_value);
+  if (contenders_.empty()) return;
+  leader_ = &*std::ranges::min_element(
+      contenders_, {}, [&](const Contender& contender) { return value(contender.score); });
+  if (criterion_->free_run() && !leader_->score.unstable) {
+    consensus_.emplace(contenders_, *criterion_, outputs_, overdispersion_);
+  }
+}
+
+const Contender& Contest::efficient_leader() const {
+  const double margin = criterion_->price(leader_->score.parameters, overdispersion_);
+  for (const Contender& contender : contenders_) {
+    const Score& score = contender.score;
+    const bool rivals = contender.estimate.form.wiring.one_step && !score.unstable &&
+                        contender.judged.order() == leader_->judged.order();
+    if (consensus_ && rivals && value(score) <= value(leader_->score) + margin) return contender;
+  }
+  return *leader_;
+}
+
+}  // namespace robsid::choice
