@@ -18,7 +18,8 @@ inline constexpr double kExact = 1e-14;
 inline constexpr double kFarReading = 20;
 /// An input that is lost for more rows than this ends a run.
 inline constexpr Index kLongestHeldInput = 4;
-/// About how many values of a long log its structure is chosen on.
+/// About how many values of a long log its structure is chosen on; half as many if the order is
+/// given.
 inline constexpr Index kSampleValues = 65'536;
 
 // Whether one lag is adequate
@@ -112,16 +113,18 @@ inline constexpr double kSlowestDecay = 1e-3;
 /// second per reading.
 inline constexpr double kSettledLoss = 0.3;
 inline constexpr double kSettledShare = 1e-3;
-/// On a whole long log, it ends at this loss per parameter.
+/// On a whole long log, it ends at this loss per parameter. A failed step is dear there, so the
+/// first is damped by more.
 inline constexpr double kSettledOnLog = 0.5;
+inline constexpr double kDampingOnLog = 0.1;
 /// The most passes: for each start, for the better one, for each other delay, without the held-out
 /// rows, towards the consensus, over a whole long log, and for a Kalman gain.
-inline constexpr int kOpeningPasses = 4;
+inline constexpr int kOpeningPasses = 3;
 inline constexpr int kRefiningPasses = 10;
 inline constexpr int kPassesPerDelay = 3;
 inline constexpr int kHeldOutPasses = 8;
 inline constexpr int kImitatingPasses = 6;
-inline constexpr int kPassesOnLog = 4;
+inline constexpr int kPassesOnLog = 3;
 inline constexpr int kGainRounds = 5;
 /// A long log's Hessian comes from about so many rows, and at least one block in kMostStride.
 inline constexpr Index kHessianRows = 16'000;

@@ -24,7 +24,10 @@ namespace {
 class Chooser {
  public:
   Chooser(SegmentedLog& log, const FitOptions& options, const LagFitter& fit_lags)
-      : log_(log), options_(options), fit_lags_(fit_lags), sample_(log) {}
+      : log_(log),
+        options_(options),
+        fit_lags_(fit_lags),
+        sample_(log, tuning::kSampleValues / (options.order ? 2 : 1)) {}
 
   Fit choose() {
     if (is_open(options_)) try_one_lag();

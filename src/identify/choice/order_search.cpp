@@ -32,11 +32,12 @@ class Ladder {
   std::vector<Contender> climb() {
     const Index outputs = records_.outputs.rows();
     const subspace::Wiring& wiring = search_.wiring;
-    std::optional<Estimate> last = unfitted({wiring,
+    std::optional<Estimate> last = Estimate{{wiring,
                                              {},
                                              Matrix(0, wiring.channels(outputs)),
                                              Matrix(outputs, 0),
-                                             Matrix::Zero(outputs, wiring.direct_channels())});
+                                             Matrix::Zero(outputs, wiring.direct_channels())},
+                                            subspace::Noise::gaussian(Vector::Ones(outputs))};
     int misses = 0;
     for (const Index order : orders()) {
       context_.poll();
@@ -61,15 +62,10 @@ class Ladder {
     return all;
   }
 
-  [[nodiscard]] subspace::RefineOptions effort(int passes, Free free = Free::kAll) const {
+  [[nodiscard]] subspace::RefineOptions effort(int passes) const {
     const double tolerance = std::max(tuning::kSettledLoss * overdispersion_,
                                       tuning::kSettledShare * records_.seen.sum());
-    return {free, radius_, passes, tolerance};
-  }
-
-  [[nodiscard]] Estimate unfitted(ModalForm form) const {
-    return {std::move(form),
-            {Vector::Ones(records_.outputs.rows()), records_.floor, tuning::kFreedom}};
+    return {Free::kAll, radius_, passes, tolerance};
   }
 
   /// `lower` with one more real pole, which shows in the outputs as its errors mostly do.
@@ -89,7 +85,7 @@ class Ladder {
       f(order, order) = std::exp(-std::pow(static_cast<double>(records_.rows()), -power));
       std::optional<ModalForm> form = modal_form(f, c, lower.form.wiring, radius_);
       if (!form) continue;
-      Estimate trial = refine(unfitted(std::move(*form)), records_, effort(2, Free::kLinear));
+      Estimate trial = completed(std::move(*form), records_);
       if (!best || trial.loss < best->loss) best = std::move(trial);
     }
     return best;
@@ -103,11 +99,11 @@ class Ladder {
       if (std::isfinite(start.loss) && (!best || start.loss < best->loss)) best = std::move(start);
     };
     if (std::optional<ModalForm> form = search_.start.form(order, search_.wiring, radius_)) {
-      consider(unfitted(std::move(*form)), tuning::kOpeningPasses);
+      consider(completed(std::move(*form), records_), tuning::kOpeningPasses);
     }
     if (lower && lower->form.order() + 1 == order && order <= tuning::kMostGrownOrder) {
       if (std::optional<Estimate> start = grown(*lower)) {
-        consider(std::move(*start), tuning::kOpeningPasses - 1);
+        consider(std::move(*start), tuning::kOpeningPasses);
       }
     }
     if (!best) return best;

@@ -3,48 +3,68 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "core/steps.hpp"
-#include "identify/tuning.hpp"
 #include "segments/row_scores.hpp"
 
 namespace robsid::choice {
 namespace {
 
-/// The mean absolute deviation of each input, from every few rows; one list per segment.
+/// A sample is made of halves of segments, which are numbered through the log.
+Range half_of(const Segment& segment, Index half) {
+  const Range own = segment.own();
+  const Index middle = own.begin + own.size() / 2;
+  return half % 2 == 0 ? Range{own.begin, middle} : Range{middle, own.end};
+}
+
+std::span<const Index> halves_in(const Segment& segment, const std::vector<Index>& chosen) {
+  return std::ranges::equal_range(chosen, segment.index(), {}, [](Index half) { return half / 2; });
+}
+
+/// The mean absolute deviation of each input in each half, from every few rows.
 std::vector<Vector> measure_activity(const Segment& segment) {
   constexpr Index kStride = 7;
   const Dataset& window = segment.window();
   const Index outputs = std::ssize(window.states);
-  Vector spreads(std::ssize(window.inputs));
-  for (Index input = 0; input < spreads.size(); ++input) {
-    const Eigen::Map<const Eigen::ArrayXd, 0, Eigen::InnerStride<kStride>> values(
-        &window.signals.column(outputs + input)[segment.own().begin],
-        segment.own().size() / kStride);
-    const double count = std::max<double>(values.isFinite().count(), 1);
-    const double mean = values.isFinite().select(values / count, 0).sum();
-    spreads[input] = values.isFinite().select(values - mean, 0).abs().sum() / count;
+  std::vector<Vector> spreads(2, Vector(std::ssize(window.inputs)));
+  for (Index half = 0; half < 2; ++half) {
+    const Range rows = half_of(segment, half);
+    for (Index input = 0; input < spreads[half].size(); ++input) {
+      const Eigen::Map<const Eigen::ArrayXd, 0, Eigen::InnerStride<kStride>> values(
+          &window.signals.column(outputs + input)[rows.begin], rows.size() / kStride);
+      const double count = std::max<double>(values.isFinite().count(), 1);
+      const double mean = values.isFinite().select(values / count, 0).sum();
+      spreads[half][input] = values.isFinite().select(values - mean, 0).abs().sum() / count;
+    }
   }
-  return {spreads};
+  return spreads;
 }
 
-std::vector<Index> liveliest_segments(SegmentedLog& log, Index wanted) {
-  const Index count = log.segmentation().count();
-  std::vector<Index> chosen(std::min(wanted, count));
+std::vector<Index> liveliest_halves(SegmentedLog& log, Index wanted) {
+  const Index count = 2 * log.segmentation().count();
+  std::vector<Index> chosen(count == 2 ? 2 : std::min(wanted, count));
   std::iota(chosen.begin(), chosen.end(), 0);
-  if (wanted >= count) return chosen;
+  if (std::ssize(chosen) == count) return chosen;
   const std::vector<Vector> spreads = log.ask<measure_activity>();
   Vector largest = spreads[0];
   for (const Vector& own : spreads) largest = largest.cwiseMax(own);
-  // Each input counts alike, and a segment in which all move beats one in which some move a lot.
-  const auto activity = [&](const Vector& own) {
-    return (own.array() / (largest.array() + 1e-300) + 0.01).log().sum();
-  };
-  for (Index part = 0; part < wanted; ++part) {
-    chosen[part] =
-        std::ranges::max_element(spreads.begin() + count * part / wanted,
-                                 spreads.begin() + count * (part + 1) / wanted, {}, activity) -
-        spreads.begin();
+  // Each input counts alike, and a half in which all move beats one in which some move a lot.
+  std::vector<double> activity;
+  for (const Vector& own : spreads) {
+    activity.push_back((own.array() / (largest.array() + 1e-300) + 0.01).log().sum());
+  }
+  // Long stretches show slow modes, so the halves come in a few unbroken groups.
+  const Index groups = 1 + wanted / 6;
+  for (Index group = 0; group < groups; ++group) {
+    const Range own{wanted * group / groups, wanted * (group + 1) / groups};
+    const Range within{count * own.begin / wanted, count * own.end / wanted};
+    const auto total = [&](Index first) {
+      return std::reduce(activity.begin() + first, activity.begin() + first + own.size());
+    };
+    const Index best =
+        std::ranges::max(std::views::iota(within.begin, within.end - own.size() + 1), {}, total);
+    std::iota(chosen.begin() + own.begin, chosen.begin() + own.end, best);
   }
   return chosen;
 }
@@ -56,27 +76,33 @@ struct Piece {
 ROBSID_WIRE(Piece, columns, breaks)
 
 std::vector<Piece> copy_rows(const Segment& segment, const std::vector<Index>& chosen) {
-  if (!std::ranges::binary_search(chosen, segment.index())) return {};
-  const Dataset& window = segment.window();
-  const Range own = segment.own();
-  Piece piece{Matrix(window.signals.cols(), own.size()), {}};
-  for (Index col = 0; col < window.signals.cols(); ++col) {
-    std::copy_n(&window.signals.column(col)[own.begin], own.size(), &piece.columns(col, 0));
+  std::vector<Piece> pieces;
+  for (const Index half : halves_in(segment, chosen)) {
+    const Dataset& window = segment.window();
+    const Range own = half_of(segment, half);
+    Piece& piece = pieces.emplace_back(Piece{Matrix(window.signals.cols(), own.size()), {}});
+    for (Index col = 0; col < window.signals.cols(); ++col) {
+      std::ranges::copy(window.signals.column(col).subspan(own.begin, own.size()),
+                        piece.columns.row(col).begin());
+    }
+    if (!std::ranges::binary_search(chosen, half - 1)) piece.breaks.push_back(0);
+    for (const Range& rows : unbroken_rows(window, 0)) {
+      const bool inside = rows.begin >= own.begin && rows.begin < own.end;
+      const Index at = rows.begin - own.begin;
+      if (inside && (piece.breaks.empty() || piece.breaks.back() < at)) piece.breaks.push_back(at);
+    }
   }
-  if (!std::ranges::binary_search(chosen, segment.index() - 1)) piece.breaks.push_back(0);
-  for (const Range& rows : unbroken_rows(window, 0)) {
-    const bool inside = rows.begin >= own.begin && rows.begin < own.end;
-    const Index at = rows.begin - own.begin;
-    if (inside && (piece.breaks.empty() || piece.breaks.back() < at)) piece.breaks.push_back(at);
-  }
-  return {std::move(piece)};
+  return pieces;
 }
 
 std::vector<double> copy_scores(const Segment& segment, const std::vector<Index>& chosen) {
-  if (!std::ranges::binary_search(chosen, segment.index())) return {};
+  const std::span<const Index> halves = halves_in(segment, chosen);
+  if (halves.empty()) return {};
   std::vector<double> scores(segment.own().size());
   write_scores(segment, scores.data());
-  return scores;
+  const Index origin = segment.own().begin;
+  return {scores.begin() + half_of(segment, halves.front()).begin - origin,
+          scores.begin() + half_of(segment, halves.back()).end - origin};
 }
 
 Index count_own_read_rows(const Segment& segment) {
@@ -92,13 +118,12 @@ Index count_own_read_rows(const Segment& segment) {
 
 }  // namespace
 
-Sample::Sample(SegmentedLog& log) : log_(log) {
+Sample::Sample(SegmentedLog& log, Index values) : log_(log) {
   const Dataset& head = log.head();
   const Index columns = head.signals.cols();
-  const Index length = log.segmentation().rows_of({0, 1}).size();
-  segments_ = liveliest_segments(
-      log, std::max<Index>(1, tuning::kSampleValues / std::max<Index>(columns * length, 1)));
-  const std::vector<Piece> pieces = log.ask<copy_rows>(segments_);
+  const Index length = log.segmentation().rows_of({0, 1}).size() / 2;
+  halves_ = liveliest_halves(log, std::max<Index>(1, values / (columns * length + 1)));
+  const std::vector<Piece> pieces = log.ask<copy_rows>(halves_);
   rows_ = {.states = head.states, .inputs = head.inputs};
   Index rows = 0;
   for (const Piece& piece : pieces) {
@@ -118,7 +143,7 @@ Sample::Sample(SegmentedLog& log) : log_(log) {
 }
 
 Vector Sample::scores() const {
-  const std::vector<double> all = log_.ask<copy_scores>(segments_);
+  const std::vector<double> all = log_.ask<copy_scores>(halves_);
   return Eigen::Map<const Vector>(all.data(), std::ssize(all));
 }
 

@@ -6,10 +6,11 @@
 namespace robsid::choice {
 
 /// The rows of a log on which its structure is chosen: all of a short log, and of a long one those
-/// segments, spread over it, in which the inputs vary most.
+/// stretches, spread over it, in which the inputs vary most.
 class Sample {
  public:
-  explicit Sample(SegmentedLog& log);
+  /// It has about so many values, and some thousand rows at least.
+  Sample(SegmentedLog& log, Index values);
 
   [[nodiscard]] const Dataset& rows() const { return rows_; }
   [[nodiscard]] bool is_whole() const { return rows_.signals.rows() == log_.segmentation().rows(); }
@@ -18,7 +19,7 @@ class Sample {
 
  private:
   SegmentedLog& log_;
-  std::vector<Index> segments_;
+  std::vector<Index> halves_;
   Dataset rows_;
 };
 

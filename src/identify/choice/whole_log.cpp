@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "core/steps.hpp"
+#include "identify/subspace/kalman_gain.hpp"
+#include "identify/subspace/moesp.hpp"
 #include "identify/tuning.hpp"
 
 namespace robsid {
@@ -91,28 +93,27 @@ Index safe_stride(const SegmentedLog& log, const Estimate& estimate, const Recor
   return ((curvature(stride) - exact).abs() <= 0.6 * exact).all() ? stride : 1;
 }
 
-/// The whole log shows weak modes that a sample does not. So its own subspace model is the better
-/// start, unless the sample refutes it by more than `doubt` of its loss.
-Estimate better_start(SegmentedLog& log, const Reading& reading, const Contest& contest,
-                      const Estimate& of_sample, double doubt) {
-  const Records& records = contest.outputs().records();
-  subspace::ArxForm form = contest.basis().plain();
-  form.delay = reading.delay;
-  ArxSums sums = log.ask<sum_regression>(reading, form);
-  subspace::Arx arx(records, form);
+/// The subspace model of the whole log, which shows weak modes that a sample does not.
+std::optional<ModalForm> start_from_log(SegmentedLog& log, const Reading& reading,
+                                        const Contest& contest, const ModalForm& like) {
+  const Records& sample = contest.outputs().records();
+  subspace::ArxForm plain = contest.basis().plain();
+  plain.delay = reading.delay;
+  ArxSums sums = log.ask<sum_regression>(reading, plain);
+  subspace::Arx arx(sample, plain);
   arx.use_sums(std::move(sums.gram), sums.weight);
-  const subspace::Wiring& wiring = of_sample.form.wiring;
-  const Index order = of_sample.form.order();
-  const double radius = stable_radius(records);
-  std::optional<ModalForm> start =
-      subspace::SubspaceStart(arx, wiring.direct, order).form(order, wiring, radius);
-  if (!start) return of_sample;
-  const Noise wide{Vector::Ones(records.outputs.rows()), records.floor, tuning::kFreedom};
-  Estimate fresh =
-      refine({std::move(*start), wide}, records, {.free = Free::kLinear, .most_passes = 1});
-  fresh.noise = of_sample.noise;
-  fresh = refine(std::move(fresh), records, {.free = Free::kLinear, .most_passes = 1});
-  return fresh.loss < of_sample.loss + doubt ? fresh : of_sample;
+  const double radius = stable_radius(sample);
+  subspace::Wiring wiring = like.wiring;
+  if (!contest.criterion().free_run()) {
+    return subspace::SubspaceStart(arx, wiring.direct, like.order())
+        .form(like.order(), wiring, radius);
+  }
+  wiring.one_step = false;
+  std::optional<ModalForm> plant = moesp_start(arx, like.order(), wiring, radius);
+  if (!plant || !like.wiring.one_step) return plant;
+  plant = completed(std::move(*plant), sample).form;
+  const Matrix gain = fit_kalman_gain(*plant, sample, radius);
+  return gain.isZero(0) ? plant : with_gain(*plant, gain);
 }
 
 }  // namespace
@@ -126,7 +127,13 @@ ModalForm refined_on_log(SegmentedLog& log, const Scaling& scaling, const Contes
   const double chance = static_cast<double>(leader.estimate.form.parameters()) *
                         (wiring.one_step ? 1 : leader.score.overdispersion);
   log.context().report("refining", NAN);
-  const Estimate start = better_start(log, reading, contest, leader.estimate, 2 * chance);
+  Estimate start = leader.estimate;
+  if (std::optional<ModalForm> form = start_from_log(log, reading, contest, start.form)) {
+    // The sample favours its own fit, and so must refute the other by more than chance.
+    Estimate fresh = refine(completed(std::move(*form), records), records,
+                            {.free = Free::kLinear, .most_passes = 1});
+    if (fresh.loss < start.loss + 3 * chance) start = std::move(fresh);
+  }
   const Index stride = safe_stride(log, start, records);
   const subspace::Lineariser on_log = [&](const ModalForm& form, const Noise& noise, Free free) {
     return subspace::Linearised{log.ask<linearise_segment>(reading, form, noise, free, stride),
@@ -137,9 +144,10 @@ ModalForm refined_on_log(SegmentedLog& log, const Scaling& scaling, const Contes
   std::optional<Estimate> estimate = refine(start, on_log,
                                             {.radius = radius,
                                              .most_passes = tuning::kPassesOnLog,
-                                             .tolerance = tuning::kSettledOnLog * chance});
+                                             .tolerance = tuning::kSettledOnLog * chance,
+                                             .damping = tuning::kDampingOnLog});
   if (!std::isfinite(estimate->loss)) return leader.estimate.form;
-  if (wiring.one_step && !leader.score.unstable) {
+  if (estimate->form.wiring.one_step && !leader.score.unstable) {
     estimate = with_stable_plant(std::move(*estimate), on_log, radius);
   }
   return estimate ? with_best_starts(std::move(estimate->form), records) : leader.estimate.form;

@@ -46,6 +46,8 @@ class Arx {
   [[nodiscard]] const Records& records() const { return records_; }
   [[nodiscard]] Range input_past(Index input) const;
   [[nodiscard]] Range output_past(Index output) const;
+  /// Among the inputs and then the outputs.
+  [[nodiscard]] Range signal_past(Index signal) const;
   /// All lines that end before a row.
   [[nodiscard]] Range past() const { return {0, output_past(outputs() - 1).end}; }
   [[nodiscard]] Index constant() const { return past().end; }
@@ -77,7 +79,6 @@ class Arx {
   [[nodiscard]] Matrix advance() const;
 
  private:
-  [[nodiscard]] Range signal_past(Index signal) const;
   [[nodiscard]] Matrix dense_gram() const;
   /// For weights that are mostly zero.
   [[nodiscard]] Matrix sparse_gram(const Vector& weights) const;

@@ -9,6 +9,8 @@
 #include "core/linalg.hpp"
 #include "identify/stability.hpp"
 #include "identify/subspace/arx.hpp"
+#include "identify/subspace/modal_run.hpp"
+#include "identify/subspace/prediction_error.hpp"
 #include "identify/tuning.hpp"
 
 namespace robsid::subspace {
@@ -154,7 +156,7 @@ Estimate refine(Estimate start, const Lineariser& linearise_at, const RefineOpti
   Point point(std::move(start.form), start.noise, linearise_at, free);
   const Vector none = Vector::Zero(point.projection.others());
   int passes = 1;
-  double damping = kFirstDamping;
+  double damping = options.damping;
   // The derivatives by the poles hold only once the linear parameters are near their best.
   bool settle = point.left < 0.7;
   for (; passes < options.most_passes && std::isfinite(point.loss); ++passes) {
@@ -189,6 +191,14 @@ Lineariser lineariser(const Records& records) {
 
 Estimate refine(Estimate start, const Records& records, const RefineOptions& options) {
   return refine(std::move(start), lineariser(records), options);
+}
+
+Estimate completed(ModalForm form, const Records& records) {
+  const Noise even = Noise::gaussian(Vector::Ones(records.outputs.rows()));
+  form = refine({std::move(form), even}, records, {.free = Free::kLinear, .most_passes = 1}).form;
+  const Vector variance = error_variance(residuals(form, records), records.seen, records.floor);
+  const double loss = records.seen.rowwise().sum().dot(Vector(variance.array().log()));
+  return {std::move(form), {variance, records.floor, tuning::kFreedom}, loss};
 }
 
 ModalForm with_best_starts(ModalForm form, const Records& records) {

@@ -17,9 +17,10 @@ struct Estimate {
 
 struct RefineOptions {
   Free free = Free::kAll;
-  double radius = 1;     ///< The largest modulus of the predictor's poles.
-  int most_passes = 0;   ///< Over the records.
-  double tolerance = 0;  ///< It ends once a step promises less than this of the loss.
+  double radius = 1;      ///< The largest modulus of the predictor's poles.
+  int most_passes = 0;    ///< Over the records.
+  double tolerance = 0;   ///< It ends once a step promises less than this of the loss.
+  double damping = 1e-3;  ///< Of the first step.
 };
 
 /// Gives the normal equations around a predictor, from records in memory or from a whole log.
@@ -32,6 +33,10 @@ Lineariser lineariser(const Records& records);
 /// their best for each (variable projection, Golub and Pereyra 1973).
 Estimate refine(Estimate start, const Lineariser& linearise_at, const RefineOptions& options);
 Estimate refine(Estimate start, const Records& records, const RefineOptions& options);
+
+/// Poles and output directions with their linear parameters by least squares, as a start. Until
+/// then the errors are the outputs themselves, and none is an outlier.
+Estimate completed(ModalForm form, const Records& records);
 
 /// `form` with the first states that suit the runs of `records`.
 ModalForm with_best_starts(ModalForm form, const Records& records);
