@@ -7,6 +7,7 @@
 #include "core/ranked.hpp"
 #include "identify/stability.hpp"
 #include "identify/subspace/arx.hpp"
+#include "identify/subspace/dead_time.hpp"
 #include "identify/tuning.hpp"
 #include "robsid/limits.hpp"
 
@@ -199,7 +200,21 @@ Explanation nothing_explained(const Records& read) {
   return {read, Matrix::Zero(read.outputs.rows(), read.rows()), Vector::Ones(read.rows())};
 }
 
-/// Whether the marked rows bunch, or follow the inputs or their moves.
+/// The delay at which the marked rows follow the largest of an input's moves.
+Index likeliest_delay(const Mask& marked, const Vector& moves, Index longest) {
+  Vector sums = Vector::Zero(longest + 1);  // the longest delay first
+  const Vector centred = moves.array() - moves.mean();
+  for (Index row = 1; row < marked.size(); ++row) {
+    const Index count = std::min(row, sums.size());
+    if (marked[row]) sums.tail(count) += centred.segment(row - count, count);
+  }
+  Index delay = 0;
+  sums.reverse().maxCoeff(&delay);
+  return delay;
+}
+
+/// Whether the marked rows bunch, or follow the inputs or their moves. Where the noise is low, a
+/// dead time makes a surprise of every step's arrival.
 bool are_foretold(const Records& records, const Mask& marked) {
   const Index rows = records.rows();
   const Index inputs = records.inputs.rows();
@@ -208,11 +223,21 @@ bool are_foretold(const Records& records, const Mask& marked) {
   times.inputs.topRows(inputs) = records.inputs;
   times.inputs.bottomRightCorner(inputs, rows - 1) =
       (records.inputs.rightCols(rows - 1) - records.inputs.leftCols(rows - 1)).cwiseAbs();
-  const Arx arx(times, {{0, 0.7, 0.95}, {0, 0.8}, std::vector<Index>(2 * inputs)});
+  Arx arx(times, {{0, 0.7, 0.95}, {0, 0.8}, std::vector<Index>(2 * inputs)});
   const double before =
       arx.regress(arx.present_outputs(), {{arx.constant(), arx.constant() + 1}}).variance[0];
-  const double spare = 1 - static_cast<double>(arx.lines()) / static_cast<double>(rows);
-  return arx.predictor(true).variance[0] < (1 - tuning::kForetoldShare) * spare * before;
+  const auto foretells = [&](double lines) {
+    const double spare = 1 - lines / static_cast<double>(rows);
+    return arx.predictor(true).variance[0] < (1 - tuning::kForetoldShare) * spare * before;
+  };
+  const auto lines = static_cast<double>(arx.lines());
+  if (foretells(lines)) return true;
+  const Index longest = subspace::longest_delay(records);
+  for (Index moves = inputs; moves < 2 * inputs; ++moves) {
+    arx.set_delay(moves, likeliest_delay(marked, times.inputs.row(moves), longest));
+  }
+  // The best of k delays explains as much by chance as 2 log k lines.
+  return foretells(lines + 2 * static_cast<double>(inputs) * std::log1p(longest));
 }
 
 }  // namespace
