@@ -26,11 +26,15 @@ Vector calm_rows(const Matrix& moves) {
 /// A direct term acts alike on moves of any size. A controller answers an output's noise at once,
 /// and makes its large moves for its set point, so that its small moves go with that noise far more
 /// steeply than all its moves do (Rigobon 2003). The arguments are from unforeseen().
-bool answers_at_once(const Matrix& all, const Matrix& calm, Index input, Index output) {
+bool is_steeper_when_calm(const Matrix& all, const Matrix& calm, Index input, Index output) {
+  return std::abs(calm(input, output) / calm(input, input)) >
+         tuning::kLoopSteepness * std::abs(all(input, output) / all(input, input));
+}
+
+/// Either a controller or a direct term ties the two within a row.
+bool move_together(const Matrix& calm, Index input, Index output) {
   const double product = calm(input, output);
-  return product * product > tuning::kLoopShare * calm(input, input) * calm(output, output) &&
-         std::abs(product / calm(input, input)) >
-             tuning::kLoopSteepness * std::abs(all(input, output) / all(input, input));
+  return product * product > tuning::kLoopShare * calm(input, input) * calm(output, output);
 }
 
 /// The covariance of the present inputs and outputs, given the past. `fit` gets that regression.
@@ -57,21 +61,26 @@ std::vector<Index> inputs_under_feedback(Arx& arx) {
   LineFit fit;
   const Matrix all = unforeseen(arx, fit);
   const double spare = spare_rows(arx);
-  const Vector calm_weights = calm_rows(arx.residuals(arx.present_inputs(), fit.coef));
   Matrix calm = all;
-  if (calm_weights.mean() < 1 - 1e-3 && calm_weights.mean() > 0.5) {
-    arx.reweigh(calm_weights);
+  // The large moves bend the first fit, so that the usual ones seem larger than they are.
+  int round = 0;
+  for (; round < 2; ++round) {
+    const Vector weights = calm_rows(arx.residuals(arx.present_inputs(), fit.coef));
+    if (weights.mean() >= 1 - 1e-3 || weights.mean() <= 0.5) break;
+    arx.reweigh(weights);
     calm = unforeseen(arx, fit);
-    arx.reweigh(Vector::Ones(calm_weights.size()));
   }
+  if (round > 0) arx.reweigh(Vector::Ones(arx.records().rows()));
   const auto added = static_cast<double>(arx.past().size() - of_inputs.size());
   std::vector<Index> found;
   for (Index input = 0; input < arx.inputs(); ++input) {
     // Granger's test: the outputs' past foretells the input, beyond what the inputs' own past does.
-    bool answers =
-        spare * std::log(alone[input] / all(input, input)) > tuning::kFeedbackPrice * added;
+    const double foretold = spare * std::log(alone[input] / all(input, input)) / added;
+    bool answers = foretold > tuning::kFeedbackPrice;
     for (Index output = arx.inputs(); output < all.rows() && !answers; ++output) {
-      answers = answers_at_once(all, calm, input, output);
+      // An input that answers at once carries the output's past itself, which weakens that test.
+      answers = move_together(calm, input, output) &&
+                (foretold > tuning::kEffectPrice || is_steeper_when_calm(all, calm, input, output));
     }
     if (answers) found.push_back(input);
   }
