@@ -35,7 +35,7 @@ bool mostly_repeats(std::span<const double> values) {
 }
 
 /// The fit's residuals, in units of its noise, as the outputs. Readings that repeat are not seen.
-Records residual_records(const Fit& fit, const Dataset& sample) {
+Records residual_records(const Fit& fit, const Dataset& sample, const Vector& scores) {
   const Index rows = sample.signals.rows();
   const Index outputs = std::ssize(sample.states);
   const Vector& noise = fit.model.detector->noise;
@@ -53,7 +53,8 @@ Records residual_records(const Fit& fit, const Dataset& sample) {
     records.seen.row(output).array() *= residuals.isFinite().cast<double>();
     residuals = (records.seen.row(output).array() > 0)
                     .select((residuals / noise[output]).min(1e12).max(-1e12), 0);
-    const double typical = values.isFinite().select(values.abs(), 0).sum() / rows;
+    const double typical =
+        (values.isFinite() && scores.array() <= 1).select(values.abs(), 0).sum() / rows;
     records.floor[output] = std::min(1e4, std::pow(1e-11 * typical / noise[output], 2)) + 1e-100;
   }
   for (Index input = 0; input < records.inputs.rows(); ++input) {
@@ -132,15 +133,27 @@ bool acts_much_later(const Records& healthy, Index input, double chance) {
 
 /// The inputs foretell most of what the model misses at the flagged steps, so those are the
 /// plant's.
-bool inputs_explain(const Records& all, const Structure& structure) {
+bool inputs_explain(Records all, const Structure& structure) {
+  // Without noise the residuals are vast, and the regression's ridge would drown the inputs.
+  const Vector shrunk = (all.outputs.array().square().rowwise().mean() + 1).rsqrt();
+  all.outputs = shrunk.asDiagonal() * all.outputs;
   const Index count = std::min(tuning::kMostBasisLines / 3, all.rows() / 20) / all.inputs.rows();
   const Arx arx(
       all,
-      {{}, subspace::basis_poles(std::clamp<Index>(count, 1, 12), all.rows()), structure.delay});
-  const Eigen::ArrayXd before =
-      arx.regress(arx.present_outputs(), {{arx.constant(), arx.constant() + 1}}).variance;
-  const Eigen::ArrayXd after = arx.predictor(true).variance;
-  return (after + 1 < tuning::kUnexplainedFlags * before).any();
+      {{0}, subspace::basis_poles(std::clamp<Index>(count, 1, 12), all.rows()), structure.delay});
+  const auto left = [&](std::initializer_list<Range> regressors) -> Eigen::ArrayXd {
+    return arx.regress(arx.present_outputs(), regressors).variance;
+  };
+  const Range constant{arx.constant(), arx.constant() + 1};
+  const Range of_inputs{0, arx.output_past(0).begin};
+  const Eigen::ArrayXd after = left({of_inputs, constant, arx.present_inputs()});
+  // Slow filters of any input can mimic one lasting push, but add nothing to the push's own past.
+  const Eigen::ArrayXd evidence =
+      arx.weight() *
+      (left({{of_inputs.end, constant.end}}) / arx.predictor(true).variance.array()).log();
+  return (after + shrunk.array().square() < tuning::kUnexplainedFlags * left({constant}) &&
+          evidence > tuning::kEffectPrice * static_cast<double>(of_inputs.size()))
+      .any();
 }
 
 }  // namespace
@@ -151,7 +164,7 @@ Adequacy judge_adequacy(const Fit& fit, const Dataset& sample, const Vector& sco
   for (Index output = 0; output < outputs; ++output) {
     if (mostly_repeats(sample.signals.column(output))) return Adequacy::kInadequate;
   }
-  Records records = residual_records(fit, sample);
+  Records records = residual_records(fit, sample, scores);
   const bool flags_in_doubt =
       inputs > 0 && (scores.array() > 1).any() && inputs_explain(records, fit.model.structure);
   const Vector healthy = (scores.array() <= 1).cast<double>();

@@ -30,7 +30,9 @@ class Chooser {
         sample_(log, tuning::kSampleValues / (options.order ? 2 : 1)) {}
 
   Fit choose() {
-    if (is_open(options_)) try_one_lag();
+    if (is_open(options_) || (options_.choose_lags && options_.method == Method::kAuto)) {
+      try_one_lag();
+    }
     const Adequacy adequacy =
         lags_ ? judge_adequacy(*lags_, sample_.rows(), sample_.scores()) : Adequacy::kInadequate;
     if (adequacy == Adequacy::kAdequate) {
