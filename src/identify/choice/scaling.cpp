@@ -50,6 +50,23 @@ std::vector<Redundancy> redundant_inputs(Matrix inputs, bool offset) {
   return redundant;
 }
 
+/// Whether a regression predicts the outputs clearly better with the inputs of `one`.
+bool predicts_better(const subspace::Records& one, const subspace::Records& other, bool offset) {
+  const Index inputs = one.inputs.rows();
+  const Index count = std::clamp<Index>(
+      std::min(tuning::kMostBasisLines, one.rows() / tuning::kRowsPerBasisLine) / (2 * inputs), 1,
+      10);
+  // The outputs have one lag, so that it is for the inputs to foretell them.
+  const subspace::ArxForm form{
+      {0}, subspace::basis_poles(count, one.rows()), std::vector<Index>(inputs), offset};
+  const auto loss = [&](const subspace::Records& own) {
+    const subspace::Records same_rows{one.outputs, one.seen, own.inputs, one.floor, other.runs};
+    const subspace::Arx arx(same_rows, form);
+    return arx.weight() * (arx.predictor(true).variance + one.floor).array().log().sum();
+  };
+  return loss(one) + tuning::kEffectPrice * static_cast<double>(count) < loss(other);
+}
+
 /// Rows that pick the new states from the old: the leading independent rows of `c`, and then the
 /// old states that are least like those. `shown` gets the outputs that were taken.
 Matrix output_basis(const Matrix& c, std::vector<Index>& shown) {
@@ -77,6 +94,23 @@ Matrix output_basis(const Matrix& c, std::vector<Index>& shown) {
   return basis;
 }
 
+/// No log tells the zero points of the hidden states, so rounding errors would set them. These
+/// leave the least constant drive. The first states are outputs, with these spreads and standard
+/// offsets.
+Vector hidden_shift(const Matrix& a, const Vector& drive, const Vector& spread,
+                    const Vector& offset) {
+  const Index order = a.rows();
+  Vector per_unit = Vector::Ones(order);
+  per_unit.head(spread.size()) = spread.cwiseInverse();
+  const Matrix leak = per_unit.asDiagonal() * (Matrix::Identity(order, order) - a);
+  const Vector constant = per_unit.cwiseProduct(drive) +
+                          leak.leftCols(spread.size()).lazyProduct(spread.cwiseProduct(offset));
+  const Matrix hidden = leak.rightCols(order - spread.size());
+  return -subspace::solve_normal(hidden.transpose().lazyProduct(hidden),
+                                 constant.transpose().lazyProduct(hidden))
+              .transpose();
+}
+
 }  // namespace
 
 Scaling Scaling::of(const Dataset& sample, bool offset, subspace::Records& records) {
@@ -85,7 +119,14 @@ Scaling Scaling::of(const Dataset& sample, bool offset, subspace::Records& recor
     Sensor& sensor = scaling.columns.emplace_back(Sensor::of(sample.signals.column(col)));
     if (!offset) sensor.spread = std::hypot(sensor.spread, std::exchange(sensor.centre, 0));
   }
+  scaling.has_pulses = true;
   records = scaling.records(sample);
+  scaling.has_pulses = false;
+  if ((records.inputs.array().abs() >= tuning::kFarReading).any()) {
+    subspace::Records without = scaling.records(sample);
+    scaling.has_pulses = !predicts_better(without, records, offset);
+    if (!scaling.has_pulses) records = std::move(without);
+  }
   scaling.redundant = redundant_inputs(records.inputs, offset);
   for (const Redundancy& input : scaling.redundant) records.inputs.row(input.column).setZero();
   return scaling;
@@ -122,8 +163,11 @@ subspace::Records Scaling::records(const Dataset& log) const {
   Matrix known(inputs, rows);
   for (Index input = 0; input < inputs; ++input) {
     records.inputs.row(input) = standard(outputs + input);
-    std::ranges::transform(log.signals.column(outputs + input), &known(input, 0),
-                           [](double value) { return std::isfinite(value) ? 1 : 0; });
+    const Sensor& sensor = columns[outputs + input];
+    const double limit = has_pulses ? HUGE_VAL : tuning::kFarReading * sensor.spread;
+    std::ranges::transform(
+        log.signals.column(outputs + input), &known(input, 0),
+        [&](double value) { return std::abs(value - sensor.centre) < limit ? 1 : 0; });
   }
   if (inputs > 0 && known.minCoeff() == 0) {
     subspace::hold_unseen(records.inputs, known);
@@ -179,6 +223,8 @@ Model state_space_model(const subspace::ModalForm& form, const Matrix& gain,
   // The states that are outputs take over their offsets.
   Vector shift = Vector::Zero(form.order());
   shift.head(std::ssize(shown)) = model.output_offset(shown);
+  shift.tail(form.order() - std::ssize(shown)) =
+      hidden_shift(model.A, drive.col(0), spread(shown), form.H.col(0)(shown));
   model.output_offset -= model.C.lazyProduct(shift);
   model.offset =
       drive.col(0) - model.B.lazyProduct(input_centre) + shift - model.A.lazyProduct(shift);

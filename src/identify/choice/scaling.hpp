@@ -17,6 +17,8 @@ struct Scaling {
   Index outputs = 0;
   /// The inputs that are constant or follow from earlier ones. Their records are zero.
   std::vector<Redundancy> redundant{};
+  /// Whether the inputs' values far outside their range are real. If not, they count as lost.
+  bool has_pulses = false;
 
   /// The records of `sample` go to `records`. Without an offset, zero points matter, and stay.
   static Scaling of(const Dataset& sample, bool offset, subspace::Records& records);

@@ -1,8 +1,10 @@
 #include "identify/choice/state_space_fit.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/linalg.hpp"
+#include "core/require.hpp"
 #include "identify/choice/whole_log.hpp"
 #include "identify/redundancy.hpp"
 #include "identify/structure.hpp"
@@ -65,6 +67,10 @@ Fit state_space_fit(SegmentedLog& log, bool on_whole_log, const Scaling& scaling
           .status = Status::kConverged,
           .steps = count_read_rows(log),
           .dataset = log.head()};
+  require(std::ranges::all_of(fit.model.noise_covariance.diagonal().eval(),
+                              [](double variance) { return std::isnormal(variance); }),
+          "a double cannot hold the variance of outputs in these units, which a state-space model "
+          "needs; rescale them, or give lags");
   fit.missing_steps = log.segmentation().rows() - fit.steps;
   fit.objective = fit.model.noise_covariance.trace() * static_cast<double>(fit.steps);
   fit.notices =

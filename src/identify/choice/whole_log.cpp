@@ -24,7 +24,7 @@ ROBSID_WIRE(NormalEquations, hessian, gradient, loss, cells, squares, gain_of_st
 
 namespace choice {
 
-ROBSID_WIRE(Scaling, columns, outputs, redundant)
+ROBSID_WIRE(Scaling, columns, outputs, redundant, has_pulses)
 
 namespace {
 
