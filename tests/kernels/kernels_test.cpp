@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <random>
+#include <utility>
 #include <vector>
 
 namespace robsid {
@@ -121,6 +122,92 @@ TEST_P(KernelTest, StepwiseKernelsMatchPlainLoops) {
   }
   EXPECT_NEAR(sums.norms, norms, 1e-12);
   EXPECT_NEAR(sums.smoothed - sums.aligned, 0.25 * sums.weights, 1e-12);
+}
+
+TEST_P(KernelTest, SectionsMatchPlainLoopsForAnyNumberOfFilters) {
+  constexpr Size kWidth = 3 * kWidthStep;
+  for (Size count = 1; count <= 18; ++count) {
+    const auto in = draw(2 * count * kBlock);
+    const auto values = draw(4 * count);
+    std::vector<double> out(in.size());
+    std::vector<SectionFilter> filters;
+    for (Size k = 0; k < count; ++k) {
+      const Size at = 2 * k * kBlock;
+      filters.push_back({.in = {&in[at], &in[at + kBlock]},
+                         .out = {&out[at], &out[at + kBlock]},
+                         .keep = 0.3 * values[4 * k],
+                         .beta = 0.2 + 0.1 * values[4 * k + 1],
+                         .state = {values[4 * k + 2], values[4 * k + 3]}});
+    }
+    auto plain = filters;
+    GetParam()->run_sections(filters.data(), count, kWidth);
+    for (Size k = 0; k < count; ++k) {
+      auto& [drive, states, keep, beta, x] = plain[k];
+      for (Size t = 0; t < kWidth; ++t) {
+        ASSERT_NEAR(states[0][t], x[0], 1e-12);
+        ASSERT_NEAR(states[1][t], x[1], 1e-12);
+        const double first = x[0];
+        x[0] = keep * first + x[1] + drive[0][t];
+        x[1] += drive[1][t] - beta * first;
+      }
+      EXPECT_NEAR(filters[k].state[0], x[0], 1e-12);
+      EXPECT_NEAR(filters[k].state[1], x[1], 1e-12);
+    }
+  }
+}
+
+TEST_P(KernelTest, CascadeMatchesItsDifferenceEquationsAcrossCalls) {
+  constexpr Size kStages = 5;
+  constexpr Size kFirst = 13;
+  constexpr Size kWidth = 37;
+  const auto poles = draw(kStages);
+  auto gains = poles;
+  for (double& gain : gains) gain = std::sqrt(1 - gain * gain);
+  auto line = draw(kWidth);
+  std::vector<double> states(kStages);
+  std::vector<double> out(kStages * kBlock);
+  GetParam()->all_pass_cascade(out.data(), line.data(), poles.data(), gains.data(), states.data(),
+                               kStages, kFirst);
+  GetParam()->all_pass_cascade(&out[kFirst], &line[kFirst], poles.data(), gains.data(),
+                               states.data(), kStages, kWidth - kFirst);
+  // A stage shows gain / (z - pole) of its line, and passes on (1 - pole z) / (z - pole).
+  for (Size k = 0; k < kStages; ++k) {
+    double shown = 0;
+    double passed = 0;
+    double before = 0;
+    for (Size t = 0; t < kWidth; ++t) {
+      shown = poles[k] * shown + gains[k] * before;
+      ASSERT_NEAR(out[k * kBlock + t], shown, 1e-13);
+      passed = poles[k] * (passed - line[t]) + before;
+      before = std::exchange(line[t], passed);
+    }
+  }
+}
+
+TEST_P(KernelTest, StudentMatchesPlainLoops) {
+  constexpr Size kWidth = 4 * kWidthStep;
+  constexpr double kVariance = 0.09;
+  constexpr double kFreedom = 4;
+  auto residuals = draw(kWidth);
+  residuals[7] = 1e4;
+  auto seen = draw(kWidth);
+  for (double& cell : seen) cell = cell > -0.5 ? 1 : 0;
+  seen[7] = 1;
+  std::vector<double> weights(kWidth);
+  const StudentSums sums = GetParam()->student(weights.data(), residuals.data(), seen.data(),
+                                               kVariance, kFreedom, kWidth);
+  StudentSums plain;
+  for (Size t = 0; t < kWidth; ++t) {
+    const double square = residuals[t] * residuals[t];
+    const double weight = seen[t] * (kFreedom + 1) / (kFreedom + square / kVariance);
+    ASSERT_NEAR(weights[t], weight, 1e-14);
+    plain.loss += seen[t] * (kFreedom + 1) * std::log1p(square / (kVariance * kFreedom));
+    plain.weights += weight;
+    plain.squares += weight * square;
+  }
+  EXPECT_NEAR(sums.loss, plain.loss, 1e-11);
+  EXPECT_NEAR(sums.weights, plain.weights, 1e-12);
+  EXPECT_NEAR(sums.squares, plain.squares, 1e-12);
 }
 
 INSTANTIATE_TEST_SUITE_P(InstructionSets, KernelTest,
