@@ -50,6 +50,16 @@ def long_log(seed, rows=60_000, n=3, m=1, share=0.1, noise=0.05):
     return x, u, np.c_[a, b], hit
 
 
+def hidden_log(seed, rows):
+    """Returns x and u of two lags behind a dead time of 7 steps, with one noisy sensor."""
+    rng = np.random.default_rng(seed)
+    u = np.repeat(rng.standard_normal((rows // 10, 1)), 10, axis=0)
+    x = lfilter(np.r_[np.zeros(8), 0.02], np.poly([0.9, 0.8]), u, axis=0)
+    x += 0.05 * rng.standard_normal(x.shape)
+    x[rng.integers(rows, size=100)] = np.nan
+    return x, u
+
+
 def spoil(x, seed):
     """Gives a log of 60,000 rows or more the faults of real sensors, some of them very long."""
     rng = np.random.default_rng(seed)

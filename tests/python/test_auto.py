@@ -91,7 +91,7 @@ def test_a_healthy_plant_that_switches_gets_the_least_squares_model():
     for t in range(2999):
         relief = 0.7 * (u[t] > 1.8)
         x[t + 1] = 0.8 * x[t] + u[t] - relief + 0.1 * rng.standard_normal()
-    fit, plain = robsid.fit(x, u=u), robsid.fit(x, u=u, method="least-squares")
+    fit, plain = robsid.fit(x, u=u, lags=1), robsid.fit(x, u=u, method="least-squares")
     assert coefficients(fit) == pytest.approx(coefficients(plain), abs=1e-3)
     assert "nonlinear" in kinds(fit)
 
@@ -192,9 +192,11 @@ def test_the_shortest_logs_are_fitted(rows):
 @pytest.mark.parametrize("offset", [True, False])
 @pytest.mark.parametrize("value", [0.0, 3.0])
 def test_a_log_that_never_moves_is_fitted(value, offset):
-    fit = robsid.fit(np.full((300, 2), value), offset=offset)
-    assert fit.disturbances[1:] == pytest.approx(0, abs=1e-12)
-    assert not fit.flagged.any()
+    # The default keeps a pole at 1 a hair inside the circle.
+    for lags, tolerance in [(1, 1e-12), (None, 1e-10)]:
+        fit = robsid.fit(np.full((300, 2), value), offset=offset, lags=lags)
+        assert fit.disturbances[1:] == pytest.approx(0, abs=tolerance)
+        assert not fit.flagged.any()
 
 
 @pytest.mark.parametrize("noise", [0, 0.1])
@@ -246,8 +248,9 @@ def slow_plant(seed, reading_noise=0.0, process_noise=0.0):
 def test_instruments_undo_the_bias_of_noisy_readings(noise):
     x, u = slow_plant(0, reading_noise=noise)
     x[[1000, 3000]] = -999
-    fit = robsid.fit(x, u=u)
-    assert fit.model.gains.item() == pytest.approx(1, abs=0.07)
+    fit = robsid.fit(x, u=u, lags=1)
+    for model in (fit.model, robsid.fit(x, u=u).model):
+        assert model.gains.item() == pytest.approx(1, abs=0.07)
     assert "noisy-readings" in kinds(fit)
     assert np.isnan(fit.standard_errors.A).all()
     assert fit.flagged.sum() < 10

@@ -15,7 +15,7 @@ from distributed import Client, LocalCluster
 from scipy.signal import lfilter
 
 import robsid
-from plants import coefficients, long_log, spoil
+from plants import coefficients, hidden_log, long_log, spoil
 from robsid.dask._spread_log import SpreadLog
 
 ROWS = 60_000
@@ -92,16 +92,24 @@ def test_chosen_lags_instruments_and_known_entries(client):
     u, errors = np.random.default_rng(0).standard_normal((2, 40_000))
     noisy = lfilter([0, 0.03], [1, -0.97], u) + 0.03 * errors
     known = robsid.Constraints(B=[[0.03]])
-    for options in ({}, {"lags": "auto"}, {"constraints": known}):
+    for options in ({}, {"lags": 1}, {"lags": "auto"}, {"constraints": known}):
         spread = robsid.dask.fit(chunked(noisy, 15_000), u=chunked(u, 15_000), **options)
         assert_same(spread, robsid.fit(noisy, u=u, **options))
-        assert options or "noisy-readings" in {notice.kind for notice in spread.notices}
+        if options == {"lags": 1}:
+            assert "noisy-readings" in {notice.kind for notice in spread.notices}
+
+
+def test_a_state_space_default_is_that_in_memory(client):
+    x, u = hidden_log(0, ROWS)
+    spread = robsid.dask.fit(chunked(x, UNEVEN), u=chunked(u, UNEVEN))
+    assert spread.model.kind == "state-space"
+    assert_same(spread, robsid.fit(x, u=u))
 
 
 def test_no_step_crosses_a_run_or_a_gap_at_a_border(client, log):
     frame = fleet_frame(log)
-    spread = robsid.dask.fit(partitioned(frame, UNEVEN), run="machine")
-    assert_same(spread, robsid.fit(frame, run="machine"))
+    spread = robsid.dask.fit(partitioned(frame, UNEVEN), run="machine", lags=1)
+    assert_same(spread, robsid.fit(frame, run="machine", lags=1))
     assert spread.steps + spread.missing_steps == ROWS - 4
     assert spread.model.sample_time == 1
     assert "1 gap in time" in spread.notices[-1].message

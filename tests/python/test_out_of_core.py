@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 
 import robsid
-from plants import coefficients, long_log, spoil
+from plants import coefficients, hidden_log, long_log, spoil
 
 MIB = 2**20
 ROWS = 300_000  # With the fit's own arrays, this passes the least limit.
@@ -45,8 +45,9 @@ def on_disk(path, **options):
     return log
 
 
-def assert_same_fit(path, **options):
-    large, small = (robsid.fit(read(path, **options)) for read in (on_disk, robsid.read_log))
+def assert_same_fit(path, lags=1, **options):
+    logs = (read(path, **options) for read in (on_disk, robsid.read_log))
+    large, small = (robsid.fit(log, lags=lags) for log in logs)
     assert np.array_equal(coefficients(large, True), coefficients(small, True))
     assert np.array_equal(np.hstack(large.scores), np.hstack(small.scores), equal_nan=True)
     assert (large.steps, large.missing_steps) == (small.steps, small.missing_steps)
@@ -112,6 +113,15 @@ def test_every_layout_of_npy_is_read_in_pieces(table, tmp_path, layout):
     assert fit.steps > 0.99 * ROWS
 
 
+def test_a_state_space_default_is_that_in_memory_and_in_a_fleet(tmp_path):
+    np.save(path := tmp_path / "log.npy", np.hstack(hidden_log(0, 2 * ROWS)))
+    model = assert_same_fit(path, lags=None, inputs=2).model
+    assert model.kind == "state-space"
+    np.testing.assert_allclose(model.poles[:2], [0.9, 0.8], atol=0.002)
+    (each,) = robsid.fit_each([on_disk(path, inputs=2)])
+    assert each.model.to_json() == model.to_json()
+
+
 def write_fleet(table, path, order):
     """Three machines with dates, a gap and placeholders."""
     row = np.arange(ROWS)
@@ -150,7 +160,7 @@ def test_the_command_prints_and_writes_the_same_from_a_pipe(table, tmp_path, com
 
 
 def test_a_fit_on_disk_is_counted_in_a_fleet_and_refuses_a_report(npy, command, tmp_path):
-    (fit,) = robsid.fit_each([on_disk(npy, inputs=4)])
+    (fit,) = robsid.fit_each([on_disk(npy, inputs=4)], lags=1)
     assert fit._repr_html_() is None
     for use in (lambda: fit.report(tmp_path / "r.html"), fit.certify, fit.plot):
         with pytest.raises(robsid.InputError, match="needs the log in memory"):

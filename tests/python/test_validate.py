@@ -112,12 +112,13 @@ def test_the_commands_match_columns_by_name_and_check_the_sample_time(command, t
 
 def test_a_holdout_is_not_fitted_and_is_all_that_is_judged(command, tmp_path):
     save_log(tmp_path / "log.csv")
-    output = command("fit", "log.csv", "--states", "x1,x2", "--holdout", 0.25, "--json").stdout
+    words = ["fit", "log.csv", "--states", "x1,x2", "--lags", 1]
+    output = command(*words, "--holdout", 0.25, "--json").stdout
     result, first = json.loads(output), len(LOG.x) - 101
-    model = robsid.fit(LOG.x[:first], u=LOG.u[:first]).model
+    model = robsid.fit(LOG.x[:first], u=LOG.u[:first], lags=1).model
     np.testing.assert_allclose(result["model"]["A"], model.A)
     expected = model.validate(LOG.x[first - 1 :], u=LOG.u[first - 1 :])
     assert result["holdout"]["first_row"] == first
     for found, wanted in zip(result["holdout"]["fits"][:3], expected.fits, strict=False):
         np.testing.assert_allclose(found["fit"], wanted.fit)
-    command("fit", "log.csv", "--states", "x1,x2", "--holdout", 30, status=2)
+    command(*words, "--holdout", 30, status=2)
