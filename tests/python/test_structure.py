@@ -382,3 +382,10 @@ def test_what_cannot_be_fitted_is_refused_by_name(options, words):
     _, y, u = experiment(0, rows=40)
     with pytest.raises(robsid.InputError, match=words):
         robsid.fit(y, u=u, **options)
+
+
+def test_lags_cannot_be_chosen_where_one_has_no_step():
+    _, y, u = experiment(0)
+    y[::2] = np.nan
+    with pytest.raises(robsid.InputError, match=r"with lags = 1 need .* missing values"):
+        robsid.fit(y, u=u, lags="auto")

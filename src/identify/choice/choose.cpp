@@ -63,6 +63,7 @@ class Chooser {
     try {
       lags_ = fit_lags_(checked_structure(log_.head(), options_));
     } catch (const TooFewSteps&) {
+      if (options_.choose_lags) throw;
       too_short_ = std::current_exception();
     }
   }
