@@ -60,6 +60,11 @@ inline constexpr double kForetoldShare = 0.05;
 inline constexpr double kLeastPushes = 0.015;
 /// An output with a smaller share of readings is held between them, and not predicted.
 inline constexpr double kLeastSeenToFill = 0.75;
+/// So many steps in a row that one lag flags are a lasting fault, if the inputs leave the first
+/// times as much there as elsewhere, and a fit of all rows the second times as much as one without.
+inline constexpr Index kLastingRows = 10;
+inline constexpr double kLastingGrowth = 10;
+inline constexpr double kLastingLoss = 5;
 /// With faults on more of its rows, a long log is not used beyond its sample.
 inline constexpr double kFaultsLeftToLoss = 0.01;
 
@@ -72,7 +77,7 @@ inline constexpr Index kMostBasisPoles = 20;
 inline constexpr Index kMostBasisLines = 120;
 inline constexpr Index kRowsPerBasisLine = 8;
 /// The time constant of its slowest filter, as a share of the rows.
-inline constexpr double kSlowestBasis = 1.0 / 30;
+inline constexpr double kSlowestBasis = 0.07;
 /// The states are chosen to tell about so many future values, from at most so many rows.
 inline constexpr Index kFutureValues = 60;
 inline constexpr Index kLongestHorizon = 30;
@@ -95,7 +100,7 @@ inline constexpr double kLoopSteepness = 10;
 /// The loss that a direct term must save, for each output and once more.
 inline constexpr double kDirectPrice = 6;
 /// The loss per coefficient that shows an input's effect, or the need for a Kalman gain.
-inline constexpr double kEffectPrice = 4;
+inline constexpr double kEffectPrice = 6;
 inline constexpr Index kLongestDelay = 500;
 /// A delay is free if it adds less loss than the first, and ends the scan if more than the second.
 inline constexpr double kFreeDelay = 2;
@@ -159,7 +164,7 @@ inline constexpr double kColourPrice = 2;
 /// over 1.
 inline constexpr double kHarmlessDoubt = 0.01;
 /// One step ahead, a state per output costs this much if rounding is all the error.
-inline constexpr double kRoundingPrice = 0.08;
+inline constexpr double kRoundingPrice = 0.1;
 /// An unstable model pays for so many more parameters, and this margin.
 inline constexpr Index kInstabilityPrice = 4;
 inline constexpr double kInstabilityMargin = 0.05;
@@ -184,8 +189,6 @@ inline constexpr double kLeastWeight = 0.03;
 /// the second of the noise's variance.
 inline constexpr double kDistance = 2;
 inline constexpr double kMostDistance = 0.07;
-/// Beyond the log's rows, this variance is added to that of the noise.
-inline constexpr double kNegligible = 1e-3;
 /// In units of that tolerance: the misfit past which an order is not tried, and when imitating
 /// ends.
 inline constexpr double kHopeless = 3;

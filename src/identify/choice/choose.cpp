@@ -9,6 +9,7 @@
 #include "core/require.hpp"
 #include "identify/choice/adequacy.hpp"
 #include "identify/choice/contest.hpp"
+#include "identify/choice/lasting_faults.hpp"
 #include "identify/choice/sample.hpp"
 #include "identify/choice/state_space_fit.hpp"
 #include "identify/choice/surprises.hpp"
@@ -44,7 +45,9 @@ class Chooser {
     if (too_short_ && !Criterion(records_, true).affords(records_.inputs.rows() + 3, 1)) {
       std::rethrow_exception(too_short_);
     }
-    faults_ = remove_faults(records_, options_.offset);
+    if (lags_ && adequacy != Adequacy::kFlagsInDoubt)
+      faults_ = hide_lasting_faults(records_, sample_.scores());
+    faults_ += remove_faults(records_, options_.offset);
     contest_.emplace(records_, options_, log_.context());
     const Index flagged = lags_ ? lags_->findings->flagged_steps : 0;
     Fit fit = winner();
@@ -75,8 +78,8 @@ class Chooser {
   /// Whether the method's own fit, which may differ from the regression that stood for it in the
   /// contest, still beats the state-space models.
   [[nodiscard]] bool still_leads(const Fit& fit, Score score) const {
-    const Matrix errors =
-        lag_model_errors(fit.model, scaling_, records_, contest_->criterion().free_run());
+    const Matrix errors = lag_model_errors(fit.model, scaling_, contest_->criterion().records(),
+                                           contest_->criterion().free_run());
     const Vector fitted = subspace::error_variance(errors, records_.seen, records_.floor);
     score.held_out.array() *= fitted.array() / score.fitted.array();
     score.fitted = fitted;
@@ -119,7 +122,7 @@ class Chooser {
     }
     if (has_rival)
       return state_space_fit(log_, !sample_.is_whole() && faults_ <= tuning::kFaultsLeftToLoss,
-                             scaling_, *contest_, options_);
+                             scaling_, records_, *contest_, options_);
     if (fallback) return fit_lags_(*fallback);
     refuse("the log does not show {} states; give a lower order, or none",
            options_.order.value_or(1));

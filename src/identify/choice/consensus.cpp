@@ -78,7 +78,7 @@ double Consensus::distance(const Matrix& errors) const {
   const Matrix squares = errors.cwiseAbs2().cwiseProduct(seen);
   // Beyond the log, no model can be trusted to within the noise of a very precise one.
   const Eigen::ArrayXd later = squares.rightCols(errors.cols() - rows).rowwise().sum().array() /
-                               (variance_.array() + tuning::kNegligible);
+                               (variance_.array() + tuning::kHarmlessDoubt);
   return (squares.leftCols(rows).rowwise().sum().array() / variance_.array() + later).sum() /
          seen.sum();
 }
@@ -116,8 +116,7 @@ std::vector<const Contender*> Consensus::hopefuls() const {
       std::max(misfit(std::ranges::min(found, {}, misfit)), 1.0) + tuning::kHopeless * tolerance_;
   std::erase_if(found, [&](const Contender* contender) { return misfit(contender) > limit; });
   std::ranges::stable_sort(found, {}, [&](const Contender* contender) {
-    return std::pair(contender->judged.order(),
-                     criterion_.value(contender->score, overdispersion_));
+    return std::pair(contender->judged.order(), contender->merit(criterion_, overdispersion_));
   });
   return found;
 }

@@ -7,6 +7,7 @@
 #include "identify/structure.hpp"
 #include "identify/subspace/dead_time.hpp"
 #include "identify/tuning.hpp"
+#include "simulate/random.hpp"
 
 namespace robsid::choice {
 namespace {
@@ -21,6 +22,19 @@ subspace::ArxForm long_form(const Records& records, const FitOptions& options) {
                                options.order.value_or(0) / records.outputs.rows() + 1);
   const std::vector<double> poles = subspace::basis_poles(count, records.rows());
   return {poles, poles, std::vector<Index>(records.inputs.rows()), options.offset};
+}
+
+/// A staircase is best foretold by its last step, which says nothing of the plant. With as much
+/// independent noise as the rounding has, a predictor must average its readings as it should.
+void dither(Records& records) {
+  Random random(0, RandomStream::kNoise);
+  for (Index output = 0; output < records.outputs.rows(); ++output) {
+    auto values = records.outputs.row(output);
+    const double quantum = std::sqrt(6 * std::max(records.floor[output] - tuning::kExact, 0.0));
+    // The noise turns over with the signal, so that a unit's sign does not matter.
+    const double step = std::copysign(quantum, values.sum());
+    for (double& value : values) value += step * (random.uniform() - 0.5);
+  }
 }
 
 /// The delays and the direct term, as the options or else the log say. `arx` gets those delays.
@@ -66,18 +80,43 @@ std::vector<Structure> lag_structures(const FitOptions& options, const subspace:
 }  // namespace
 
 Contest::Contest(const Records& records, const FitOptions& options, Context& context)
-    : outputs_(records) {
+    : records_(records), outputs_(records_) {
   subspace::Arx arx(outputs_.records(), long_form(outputs_.records(), options));
   feedback_ = inputs_under_feedback(arx);
-  const subspace::Wiring wiring = find_wiring(arx, options, feedback_.empty());
+  if (!feedback_.empty()) dither(records_);
+  // A free run tells nothing without inputs that move, and under feedback it favours the inverse of
+  // the controller.
+  hold(arx, feedback_.empty() && !records.inputs.isZero(0), options, context);
+  if (feedback_.empty() || !is_unstable_by_a_few()) return;
+  hold(arx, true, options, context);
+  if (!is_good(ranking_[0].fitted.array().log().mean())) hold(arx, false, options, context);
+}
+
+bool Contest::is_good(double free_run) const {
+  return free_run < criterion_->log_spread() + std::log(tuning::kGoodFreeRun);
+}
+
+bool Contest::is_unstable_by_a_few() const {
+  if (ranking_.empty() || !ranking_[0].unstable) return false;
+  const auto stable = std::ranges::count_if(ranking_, [&](const Score& score) {
+    return std::ranges::none_of(ranking_, [&](const Score& twin) {
+      return twin.unstable && twin.structure == score.structure;
+    });
+  });
+  return stable >= std::ranges::count(ranking_, true, &Score::unstable);
+}
+
+void Contest::hold(subspace::Arx& arx, bool free_run, const FitOptions& options, Context& context) {
+  for (Index input = 0; input < arx.inputs(); ++input) arx.set_delay(input, 0);
+  const subspace::Wiring wiring = find_wiring(arx, options, free_run);
   basis_ = arx.form();
   std::optional<subspace::SubspaceStart> start;
   if (wants_state_space(options) || (is_open(options) && stated(options.constraints).empty())) {
     start = subspace_start(arx, wiring.direct, options.order.value_or(tuning::kOrders.back()));
   }
-  // A free run tells nothing without inputs that move, and under feedback it favours the inverse of
-  // the controller.
-  criterion_.emplace(records, feedback_.empty() && !records.inputs.isZero(0));
+  consensus_.reset();
+  leader_ = nullptr;
+  criterion_.emplace(records_, free_run);
   rank(compare(wiring, start, options, context));
 }
 
@@ -115,7 +154,7 @@ std::vector<Score> Contest::compare(const subspace::Wiring& wiring,
 
 void Contest::drop_strays() {
   const double best = std::ranges::min(ranking_, {}, &Score::free_run).free_run;
-  if (!(best < criterion_->log_spread() + std::log(tuning::kGoodFreeRun))) return;
+  if (!is_good(best)) return;
   const auto strays = [&](const Score& score) {
     return score.free_run > best + std::log(tuning::kStrayFreeRun);
   };
@@ -127,7 +166,7 @@ void Contest::rank(std::vector<Score> of_lags) {
   ranking_ = std::move(of_lags);
   for (const Contender& contender : contenders_) ranking_.push_back(contender.score);
   if (ranking_.empty()) return;
-  if (!feedback_.empty()) drop_strays();
+  if (!criterion_->free_run() && !feedback_.empty()) drop_strays();
   // A regression's doubt is about that of the state-space model that is most like it.
   for (Score& score : ranking_) {
     if (score.structure.order > 0 || contenders_.empty()) continue;
@@ -147,14 +186,14 @@ void Contest::rank(std::vector<Score> of_lags) {
 }
 
 const Contender& Contest::efficient_leader() const {
-  const double margin = criterion_->price(leader_->score.parameters, overdispersion_);
-  for (const Contender& contender : contenders_) {
-    const Score& score = contender.score;
-    const bool rivals = contender.estimate.form.wiring.one_step && !score.unstable &&
-                        contender.judged.order() == leader_->judged.order();
-    if (consensus_ && rivals && value(score) <= value(leader_->score) + margin) return contender;
+  const Contender* best = leader_;
+  for (const Contender& rival : contenders_) {
+    if (!consensus_ || rival.score.unstable || rival.free.order() != best->free.order()) continue;
+    if (rival.merit(*criterion_, overdispersion_) < best->merit(*criterion_, overdispersion_)) {
+      best = &rival;
+    }
   }
-  return *leader_;
+  return *best;
 }
 
 }  // namespace robsid::choice

@@ -12,7 +12,6 @@ namespace robsid::choice {
 /// The structures that the options leave open, compared on some records.
 class Contest {
  public:
-  /// `records` must outlive it.
   Contest(const subspace::Records& records, const FitOptions& options, Context& context);
   Contest(const Contest&) = delete;
   Contest& operator=(const Contest&) = delete;
@@ -29,13 +28,19 @@ class Contest {
   [[nodiscard]] const std::vector<Score>& ranking() const { return ranking_; }
   /// The state-space model with the best score, if there is any.
   [[nodiscard]] const Contender* leader() const { return leader_; }
-  /// The leader, or one of its order that was fitted one step ahead and scores about as well. If
-  /// that structure is right, such a fit has the least variance (Hausman 1978).
+  /// Of the contenders with the leader's order, the one with the best merit.
   [[nodiscard]] const Contender& efficient_leader() const;
   /// Set where stable state-space models lead by their free runs.
   [[nodiscard]] const std::optional<Consensus>& consensus() const { return consensus_; }
 
  private:
+  /// Compares and ranks the candidates, in place of any before.
+  void hold(subspace::Arx& arx, bool free_run, const FitOptions& options, Context& context);
+  /// Whether a free run with this log variance explains most of the outputs.
+  [[nodiscard]] bool is_good(double free_run) const;
+  /// An unstable plant shows in most fits. If only the best few are unstable, a stable model whose
+  /// free run is good refutes them.
+  [[nodiscard]] bool is_unstable_by_a_few() const;
   /// Fills in the contenders, and returns the scores of the lag models.
   std::vector<Score> compare(const subspace::Wiring& wiring,
                              const std::optional<subspace::SubspaceStart>& start,
@@ -45,6 +50,7 @@ class Contest {
   void drop_strays();
   void rank(std::vector<Score> of_lags);
 
+  subspace::Records records_;
   subspace::PrincipalOutputs outputs_;
   std::vector<Index> feedback_;
   subspace::ArxForm basis_;

@@ -50,9 +50,8 @@ double Criterion::charge(const Score& score, double overdispersion) const {
   const double rounding =
       free_run_ ? 0 : tuning::kRoundingPrice * records_.floor.cwiseQuotient(score.fitted).mean();
   const Index outputs = score.fitted.size();
-  // A model with lags takes its readings for exact, which counts as one lag more.
   const Index states =
-      score.structure.order > 0 ? score.structure.order : outputs * (score.structure.lags + 1);
+      score.structure.order > 0 ? score.structure.order : outputs * score.structure.lags;
   return price(score.parameters, overdispersion) + unsure / (1 + unsure) +
          rounding * static_cast<double>(states) / static_cast<double>(outputs) +
          (score.unstable ? doubt : 0);

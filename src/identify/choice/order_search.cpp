@@ -9,6 +9,7 @@
 #include "identify/stability.hpp"
 #include "identify/subspace/dead_time.hpp"
 #include "identify/subspace/modal_run.hpp"
+#include "identify/subspace/prediction_error.hpp"
 #include "identify/tuning.hpp"
 
 namespace robsid::choice {
@@ -109,7 +110,10 @@ class Ladder {
     if (!best) return best;
     if (!best->settled) best = refine(std::move(*best), records_, effort(tuning::kRefiningPasses));
     if (!search_.moves_delays || order > tuning::kMostDelayedOrder) return best;
-    return search_delays(std::move(*best), records_, effort(tuning::kRefiningPasses));
+    const double overdispersion =
+        subspace::overdispersion(residuals(best->form, records_), records_.seen);
+    const double price = criterion_.price(1, overdispersion) * criterion_.cells();
+    return search_delays(std::move(*best), records_, effort(tuning::kRefiningPasses), price);
   }
 
   /// What the criterion sees of a predictor that was fitted to `rows`.

@@ -17,6 +17,13 @@ struct Contender {
   subspace::ModalForm free;     ///< Its free run on those, if that is what the criterion judges.
   subspace::ModalForm judged;   ///< The predictor of all outputs that the criterion saw.
   Score score;
+
+  /// The criterion's value, less the price of its parameters if it was fitted one step ahead. Such
+  /// a fit has the least variance, and so is the better of two that run about equally well.
+  [[nodiscard]] double merit(const Criterion& criterion, double overdispersion) const {
+    const Index spared = estimate.form.wiring.one_step ? score.parameters : 0;
+    return criterion.value(score, overdispersion) - criterion.price(spared, overdispersion);
+  }
 };
 
 /// What is the same for all orders.

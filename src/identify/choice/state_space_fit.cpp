@@ -22,7 +22,8 @@ using subspace::Records;
 /// The covariance of the one-step errors, in which the largest count for little.
 Matrix innovation_covariance(const ModalForm& predictor, const Records& records) {
   const Matrix errors = residuals(predictor, records).cwiseProduct(records.seen);
-  const Vector variance = subspace::error_variance(errors, records.seen, records.floor);
+  const Vector variance = subspace::error_variance(errors, records.seen,
+                                                   Vector::Constant(errors.rows(), tuning::kExact));
   const Matrix weighted =
       errors * subspace::row_weights(errors, records.seen, records.floor).asDiagonal();
   Matrix shape = times_transposed(weighted, errors);
@@ -45,9 +46,9 @@ Vector state_spreads(const ModalForm& form, const Records& records) {
 }  // namespace
 
 Fit state_space_fit(SegmentedLog& log, bool on_whole_log, const Scaling& scaling,
-                    const Contest& contest, const FitOptions& options) {
+                    const subspace::Records& records, const Contest& contest,
+                    const FitOptions& options) {
   const subspace::PrincipalOutputs& outputs = contest.outputs();
-  const Records& records = contest.criterion().records();
   ModalForm narrow = contest.leader()->estimate.form;
   if (on_whole_log) {
     narrow = refined_on_log(log, scaling, contest);

@@ -91,10 +91,12 @@ void Arx::fill(const double* values, std::span<const double> poles, Index past, 
     const Index begin = records_.runs[index].begin;
     const bool is_last = index + 1 == records_.runs.size();
     const Index end = is_last ? records_.rows() : records_.runs[index + 1].begin;
-    // As if the signal had always had its first value.
+    // As if the signal had always had its first value, or for slow filters its first level.
+    const double level =
+        Eigen::Map<const Vector>(values + begin, std::min<Index>(end - begin, 16)).mean();
     padded.assign(plain, values[begin]);
     padded.insert(padded.end(), values + begin, values + end);
-    for (Index k = plain; k < stages; ++k) states[k] = values[begin] * gains[k] / (1 - poles[k]);
+    for (Index k = plain; k < stages; ++k) states[k] = level * gains[k] / (1 - poles[k]);
     for (Index row = begin; row < end;) {
       const Index at = row % kBlock;
       const Index count = std::min(kBlock - at, end - row);

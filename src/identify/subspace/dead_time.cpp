@@ -92,7 +92,8 @@ Index longest_delay(const Records& records) {
   return std::min(tuning::kLongestDelay, longest / 4);
 }
 
-Estimate search_delays(Estimate estimate, const Records& records, const RefineOptions& options) {
+Estimate search_delays(Estimate estimate, const Records& records, const RefineOptions& options,
+                       double price) {
   RefineOptions brief = options;
   brief.most_passes = tuning::kPassesPerDelay;
   bool moved = false;
@@ -100,6 +101,7 @@ Estimate search_delays(Estimate estimate, const Records& records, const RefineOp
     // In a loop, a longer delay can pass for the controller.
     const subspace::Wiring& wiring = estimate.form.wiring;
     const Index longest = wiring.one_step ? wiring.delay[input] : longest_delay(records);
+    const Estimate before = estimate;
     std::set<Index> tried{estimate.form.wiring.delay[input]};
     const auto improves = [&](Index step) {
       Estimate trial = estimate;
@@ -109,7 +111,7 @@ Estimate search_delays(Estimate estimate, const Records& records, const RefineOp
       trial = refine(std::move(trial), records, brief);
       if (!(trial.loss < estimate.loss - 2 * options.tolerance)) return false;
       estimate = std::move(trial);
-      return moved = true;
+      return true;
     };
     // A pattern search: the step doubles while it pays, and else shrinks.
     for (Index step = -std::max<Index>(1, *tried.begin() / 8);;) {
@@ -122,6 +124,11 @@ Estimate search_delays(Estimate estimate, const Records& records, const RefineOp
       } else {
         break;
       }
+    }
+    if (estimate.loss < before.loss - price) {
+      moved = true;
+    } else {
+      estimate = before;
     }
   }
   return moved ? refine(std::move(estimate), records, options) : estimate;

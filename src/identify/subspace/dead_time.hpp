@@ -12,7 +12,9 @@ Index longest_delay(const Records& records);
 /// leaves `arx` with any delay.
 Index scan_delay(Arx& arx, Index input);
 
-/// Moves the delays of a refined predictor for as long as its loss falls.
-Estimate search_delays(Estimate estimate, const Records& records, const RefineOptions& options);
+/// Moves the delays of a refined predictor for as long as its loss falls. An input keeps its
+/// delay unless that takes `price` off the loss in all.
+Estimate search_delays(Estimate estimate, const Records& records, const RefineOptions& options,
+                       double price);
 
 }  // namespace robsid::subspace
