@@ -36,6 +36,8 @@ inline constexpr Index kCorrelationWork = 8'000'000;
 inline constexpr double kUnexplainedFlags = 0.35;
 /// One lag stays if its free run is within so many times the consensus's own uncertainty.
 inline constexpr double kOneLagDistance = 3;
+/// Where faults were taken out, it may be further off by this share of the noise's variance.
+inline constexpr double kMendedSlack = 0.1;
 /// Without inputs, it stays unless another model leaves less than this share of its variance.
 inline constexpr double kUndrivenGain = 0.65;
 
@@ -91,6 +93,9 @@ inline constexpr Index kMostOutputs = 8;
 /// The loss per coefficient by which the outputs' past must foretell an input. Noise on a smooth
 /// input gives up to about 10 without any feedback.
 inline constexpr double kFeedbackPrice = 11;
+/// The outputs' past also makes up a little for the inputs' being cut off. A long log would take
+/// that for feedback, so it counts as one of so many rows.
+inline constexpr double kFeedbackRows = 2'000;
 /// An input's move is large at so many times its median size.
 inline constexpr double kLargeMove = 6;
 /// In a loop, an output's noise explains this share of the input's other moves, and goes with them
@@ -160,8 +165,7 @@ inline constexpr Index kBatches = 20;
 /// readings.
 inline constexpr double kParameterPrice = 5;
 inline constexpr double kColourPrice = 2;
-/// A doubt about the step response with less variance than this costs little; no doubt costs
-/// over 1.
+/// On inputs unlike the log's, no model is trusted to within less than this variance.
 inline constexpr double kHarmlessDoubt = 0.01;
 /// One step ahead, a state per output costs this much if rounding is all the error.
 inline constexpr double kRoundingPrice = 0.1;

@@ -97,8 +97,16 @@ class Chooser {
              contest_->value(ranking[0]) > contest_->value(*own) + std::log(tuning::kUndrivenGain);
     }
     const std::optional<Consensus>& consensus = contest_->consensus();
-    return consensus && !is_unstable(lags_->model) &&
-           consensus->accepts(lag_model_errors(lags_->model, scaling_, records_, true));
+    if (!consensus || is_unstable(lags_->model)) return false;
+    Matrix errors = lag_model_errors(lags_->model, scaling_, records_, true);
+    if (faults_ <= tuning::kFaultsLeftToLoss) return consensus->accepts(errors, 0);
+    // Taking faults out leaves traces, above all in the level, which the contenders have learnt.
+    errors.colwise() -= errors.cwiseProduct(records_.seen)
+                            .rowwise()
+                            .sum()
+                            .cwiseQuotient(records_.seen.rowwise().sum().cwiseMax(1))
+                            .eval();
+    return consensus->accepts(errors, tuning::kMendedSlack);
   }
 
   Fit winner() {

@@ -83,10 +83,10 @@ double Consensus::distance(const Matrix& errors) const {
          seen.sum();
 }
 
-bool Consensus::accepts(const Matrix& errors) const {
+bool Consensus::accepts(const Matrix& errors, double slack) const {
   const Matrix& read = criterion_.records().outputs;
   return distance(probe_.outputs.leftCols(read.cols()) - (read - errors)) <=
-         tuning::kOneLagDistance * uncertainty_;
+         tuning::kOneLagDistance * uncertainty_ + slack;
 }
 
 Matrix Consensus::errors_of(const ModalForm& form) const {

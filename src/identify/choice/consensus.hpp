@@ -15,8 +15,9 @@ class Consensus {
   Consensus(std::span<const Contender> contenders, const Criterion& criterion,
             const subspace::PrincipalOutputs& outputs, double overdispersion);
 
-  /// Whether a free run with these errors on the log is as good as the mean.
-  [[nodiscard]] bool accepts(const Matrix& errors) const;
+  /// Whether a free run with these errors on the log is as good as the mean, give or take a
+  /// `slack` of the noise's variance.
+  [[nodiscard]] bool accepts(const Matrix& errors, double slack) const;
 
   /// The free-running model of the lowest order that it accepts, on the principal outputs, or else
   /// the nearest. It does without a direct term if it can and `may_drop_direct`.

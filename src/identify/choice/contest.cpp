@@ -37,6 +37,22 @@ void dither(Records& records) {
   }
 }
 
+/// For its dead time, a run answers inputs from before the log. Those are taken to have had their
+/// first values, which is no good for an input that keeps moving.
+void hide_guessed_rows(Records& records, const std::vector<Index>& delays) {
+  for (Index input = 0; input < std::ssize(delays); ++input) {
+    const Index count = records.rows() - delays[input];
+    if (count <= 0) continue;
+    const auto values = records.inputs.row(input).array();
+    const Index moved =
+        ((values.tail(count) - values.head(count)).square() > tuning::kHarmlessDoubt).count();
+    if (4 * moved < count) continue;
+    for (const Range& run : records.runs) {
+      records.seen.middleCols(run.begin, std::min(delays[input], run.size() / 2)).setZero();
+    }
+  }
+}
+
 /// The delays and the direct term, as the options or else the log say. `arx` gets those delays.
 subspace::Wiring find_wiring(subspace::Arx& arx, const FitOptions& options, bool open_loop) {
   for (Index input = 0; input < arx.inputs() && !options.delay.empty(); ++input) {
@@ -110,6 +126,7 @@ void Contest::hold(subspace::Arx& arx, bool free_run, const FitOptions& options,
   for (Index input = 0; input < arx.inputs(); ++input) arx.set_delay(input, 0);
   const subspace::Wiring wiring = find_wiring(arx, options, free_run);
   basis_ = arx.form();
+  hide_guessed_rows(records_, wiring.delay);
   std::optional<subspace::SubspaceStart> start;
   if (wants_state_space(options) || (is_open(options) && stated(options.constraints).empty())) {
     start = subspace_start(arx, wiring.direct, options.order.value_or(tuning::kOrders.back()));
@@ -117,7 +134,7 @@ void Contest::hold(subspace::Arx& arx, bool free_run, const FitOptions& options,
   consensus_.reset();
   leader_ = nullptr;
   criterion_.emplace(records_, free_run);
-  rank(compare(wiring, start, options, context));
+  rank(compare(wiring, start, options, context), stable_choice(options) != Choice::kNo);
 }
 
 std::vector<Score> Contest::compare(const subspace::Wiring& wiring,
@@ -162,7 +179,20 @@ void Contest::drop_strays() {
   std::erase_if(contenders_, [&](const Contender& own) { return strays(own.score); });
 }
 
-void Contest::rank(std::vector<Score> of_lags) {
+void Contest::drop_unproven_instability() {
+  const auto on_all_rows = [&](const Score& score) {
+    return score.fitted.array().log().mean() + criterion_->charge(score, overdispersion_);
+  };
+  double best_stable = HUGE_VAL;
+  for (const Score& score : ranking_) {
+    if (!score.unstable) best_stable = std::min(best_stable, on_all_rows(score));
+  }
+  if (!ranking_[0].unstable || on_all_rows(ranking_[0]) < best_stable) return;
+  std::erase_if(ranking_, [](const Score& score) { return score.unstable; });
+  std::erase_if(contenders_, [](const Contender& own) { return own.score.unstable; });
+}
+
+void Contest::rank(std::vector<Score> of_lags, bool may_drop_unstable) {
   ranking_ = std::move(of_lags);
   for (const Contender& contender : contenders_) ranking_.push_back(contender.score);
   if (ranking_.empty()) return;
@@ -177,6 +207,7 @@ void Contest::rank(std::vector<Score> of_lags) {
   const auto by_value = [&](const Score& score) { return value(score); };
   overdispersion_ = std::ranges::min(ranking_, {}, by_value).overdispersion;
   std::ranges::stable_sort(ranking_, {}, by_value);
+  if (may_drop_unstable) drop_unproven_instability();
   if (contenders_.empty()) return;
   leader_ = &*std::ranges::min_element(
       contenders_, {}, [&](const Contender& contender) { return value(contender.score); });

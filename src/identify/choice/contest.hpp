@@ -48,7 +48,9 @@ class Contest {
   /// Where the inputs explain most of the outputs, a model whose free run is far worse than
   /// another's has fitted the noise with poles that are not the plant's.
   void drop_strays();
-  void rank(std::vector<Score> of_lags);
+  /// A few held-out rows can favour an unstable model by luck, so all rows must favour it too.
+  void drop_unproven_instability();
+  void rank(std::vector<Score> of_lags, bool may_drop_unstable);
 
   subspace::Records records_;
   subspace::PrincipalOutputs outputs_;

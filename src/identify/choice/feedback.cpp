@@ -60,7 +60,7 @@ std::vector<Index> inputs_under_feedback(Arx& arx) {
       arx.regress(arx.present_inputs(), {of_inputs, {arx.constant(), arx.constant() + 1}}).variance;
   LineFit fit;
   const Matrix all = unforeseen(arx, fit);
-  const double spare = spare_rows(arx);
+  const double spare = std::min(spare_rows(arx), tuning::kFeedbackRows);
   Matrix calm = all;
   // The large moves bend the first fit, so that the usual ones seem larger than they are.
   int round = 0;

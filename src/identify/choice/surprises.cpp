@@ -218,8 +218,10 @@ Index likeliest_delay(const Mask& marked, const Vector& moves, Index longest) {
 bool are_foretold(const Records& records, const Mask& marked) {
   const Index rows = records.rows();
   const Index inputs = records.inputs.rows();
-  Records times{marked.cast<double>().transpose(), Matrix::Ones(1, rows),
-                Matrix::Zero(2 * inputs, rows), Vector::Zero(1), records.runs};
+  Records times{
+      marked.cast<double>().transpose(),
+      records.seen.colwise().minCoeff().cwiseMax(marked.cast<double>().matrix().transpose()),
+      Matrix::Zero(2 * inputs, rows), Vector::Zero(1), records.runs};
   times.inputs.topRows(inputs) = records.inputs;
   times.inputs.bottomRightCorner(inputs, rows - 1) =
       (records.inputs.rightCols(rows - 1) - records.inputs.leftCols(rows - 1)).cwiseAbs();
