@@ -123,6 +123,8 @@ inline constexpr double kSlowestDecay = 1e-3;
 /// second per reading.
 inline constexpr double kSettledLoss = 0.3;
 inline constexpr double kSettledShare = 1e-3;
+/// The second gives at most this much per output, so that a long log loses no precision by it.
+inline constexpr double kMostSettled = 4;
 /// On a whole long log, it ends at this loss per parameter. A failed step is dear there, so the
 /// first is damped by more.
 inline constexpr double kSettledOnLog = 0.5;
@@ -150,21 +152,20 @@ inline constexpr Index kMostChosenRegressors = 500;
 inline constexpr double kReadingsPerParameter = 6;
 /// Up to this order, a model also starts from the one below it.
 inline constexpr Index kMostGrownOrder = 4;
-/// A search ends after so many failures in a row: that of the orders, that of the one-step fits
-/// beside it, and that of the lags, whose gain a dead time can hide for long.
+/// The search of the orders ends after so many failures in a row, and so does that of the lags,
+/// whose gain a dead time can hide for long.
 inline constexpr int kPatience = 3;
-inline constexpr int kSidePatience = 2;
 inline constexpr int kLagPatience = 5;
+/// That of the orders also ends at twice the best one if that is good, but not below this.
+inline constexpr Index kLeastTopOrder = 4;
 
 // The criterion, whose unit is a log variance
 
 inline constexpr double kHeldOutShare = 0.3;
 /// The stretches whose means show the overdispersion.
 inline constexpr Index kBatches = 20;
-/// A parameter costs the first, and the second per unit of overdispersion past 1, over the
-/// readings.
-inline constexpr double kParameterPrice = 5;
-inline constexpr double kColourPrice = 2;
+/// A parameter costs this and the overdispersion, over the number of readings.
+inline constexpr double kParameterPrice = 4;
 /// On inputs unlike the log's, no model is trusted to within less than this variance.
 inline constexpr double kHarmlessDoubt = 0.01;
 /// One step ahead, a state per output costs this much if rounding is all the error.
@@ -172,6 +173,8 @@ inline constexpr double kRoundingPrice = 0.1;
 /// An unstable model pays for so many more parameters, and this margin.
 inline constexpr Index kInstabilityPrice = 4;
 inline constexpr double kInstabilityMargin = 0.05;
+/// The margin without feedback, where an unstable plant runs away and no stable model comes near.
+inline constexpr double kRunawayMargin = 1;
 /// A lag model whose instability is within so many standard errors is made stable.
 inline constexpr double kDoubtfulErrors = 3.5;
 inline constexpr int kStabilisingRounds = 40;

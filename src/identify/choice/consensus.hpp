@@ -5,7 +5,8 @@
 
 #include <span>
 
-#include "identify/choice/order_search.hpp"
+#include "core/context.hpp"
+#include "identify/choice/contender.hpp"
 
 namespace robsid::choice {
 

@@ -1,9 +1,9 @@
 #include "identify/choice/contest.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "identify/choice/feedback.hpp"
+#include "identify/choice/order_search.hpp"
 #include "identify/structure.hpp"
 #include "identify/subspace/dead_time.hpp"
 #include "identify/tuning.hpp"
@@ -105,11 +105,8 @@ Contest::Contest(const Records& records, const FitOptions& options, Context& con
   hold(arx, feedback_.empty() && !records.inputs.isZero(0), options, context);
   if (feedback_.empty() || !is_unstable_by_a_few()) return;
   hold(arx, true, options, context);
-  if (!is_good(ranking_[0].fitted.array().log().mean())) hold(arx, false, options, context);
-}
-
-bool Contest::is_good(double free_run) const {
-  return free_run < criterion_->log_spread() + std::log(tuning::kGoodFreeRun);
+  if (!criterion_->runs_well(ranking_[0].fitted.array().log().mean()))
+    hold(arx, false, options, context);
 }
 
 bool Contest::is_unstable_by_a_few() const {
@@ -141,37 +138,34 @@ std::vector<Score> Contest::compare(const subspace::Wiring& wiring,
                                     const std::optional<subspace::SubspaceStart>& start,
                                     const FitOptions& options, Context& context) {
   const Choice stable = stable_choice(options);
-  const bool fits_free_runs = criterion_->free_run();
-  const auto search = [&](bool one_step) {
-    // Such a fit would take a controller that has gone unseen for a direct term.
+  std::vector<Family> families;
+  // Free runs are fitted only where they are judged, and those fits then lead the search.
+  for (const bool one_step : {false, true}) {
+    if (!start || (!one_step && !criterion_->free_run())) continue;
+    // A fit of single steps would take a controller that has gone unseen for a direct term.
     const bool direct = wiring.direct && (!one_step || direct_choice(options) == Choice::kYes);
-    const bool leads = one_step != fits_free_runs;
-    return search_orders({.criterion = *criterion_,
-                          .outputs = outputs_,
-                          .start = *start,
-                          .wiring = {wiring.delay, wiring.offset, direct, one_step},
-                          .order = options.order,
-                          .patience = leads ? tuning::kPatience : tuning::kSidePatience,
-                          .moves_delays = leads && chooses_delay(options),
-                          .may_be_unstable = stable != Choice::kYes,
-                          .may_be_stabilised = stable != Choice::kNo},
-                         context);
-  };
-  std::array<std::vector<Contender>, 2> found;
+    const bool leads = families.empty();
+    families.push_back({.criterion = *criterion_,
+                        .outputs = outputs_,
+                        .start = *start,
+                        .wiring = {wiring.delay, wiring.offset, direct, one_step},
+                        .order = options.order,
+                        .leads = leads,
+                        .moves_delays = leads && chooses_delay(options),
+                        .may_be_unstable = stable != Choice::kYes,
+                        .may_be_stabilised = stable != Choice::kNo});
+  }
   std::vector<Score> of_lags;
-  context.parallel_for(3, [&](Index task) {
-    if (task == 0 && start && fits_free_runs) found[0] = search(false);
-    if (task == 1 && start) found[1] = search(true);
-    if (task == 2) of_lags = search_lags(lag_structures(options, wiring), *criterion_, context);
-  });
-  contenders_ = std::move(found[0]);
-  std::ranges::move(found[1], std::back_inserter(contenders_));
+  const auto score_lags = [&] {
+    of_lags = search_lags(lag_structures(options, wiring), *criterion_, context);
+  };
+  contenders_ = search_orders(families, score_lags, context);
   return of_lags;
 }
 
 void Contest::drop_strays() {
   const double best = std::ranges::min(ranking_, {}, &Score::free_run).free_run;
-  if (!is_good(best)) return;
+  if (!criterion_->runs_well(best)) return;
   const auto strays = [&](const Score& score) {
     return score.free_run > best + std::log(tuning::kStrayFreeRun);
   };

@@ -36,8 +36,6 @@ class Contest {
  private:
   /// Compares and ranks the candidates, in place of any before.
   void hold(subspace::Arx& arx, bool free_run, const FitOptions& options, Context& context);
-  /// Whether a free run with this log variance explains most of the outputs.
-  [[nodiscard]] bool is_good(double free_run) const;
   /// An unstable plant shows in most fits. If only the best few are unstable, a stable model whose
   /// free run is good refutes them.
   [[nodiscard]] bool is_unstable_by_a_few() const;

@@ -44,8 +44,8 @@ double Criterion::charge(const Score& score, double overdispersion) const {
   const double noise = std::exp(score.fitted.array().log().mean());
   const double unsure =
       overdispersion * score.uncertainty * noise / (noise + tuning::kHarmlessDoubt);
-  const double doubt =
-      price(tuning::kInstabilityPrice, overdispersion) + tuning::kInstabilityMargin;
+  const double doubt = price(tuning::kInstabilityPrice, overdispersion) +
+                       (free_run_ ? tuning::kRunawayMargin : tuning::kInstabilityMargin);
   // A controller that acts on rounded readings makes their errors repeat, and so pass for dynamics.
   const double rounding =
       free_run_ ? 0 : tuning::kRoundingPrice * records_.floor.cwiseQuotient(score.fitted).mean();
@@ -58,12 +58,15 @@ double Criterion::charge(const Score& score, double overdispersion) const {
 }
 
 double Criterion::price(Index parameters, double overdispersion) const {
-  return static_cast<double>(parameters) *
-         (tuning::kParameterPrice + tuning::kColourPrice * (overdispersion - 1)) / cells_;
+  return static_cast<double>(parameters) * (tuning::kParameterPrice + overdispersion) / cells_;
 }
 
 double Criterion::log_variance(const Matrix& errors) const {
   return subspace::error_variance(errors, records_.seen, records_.floor).array().log().mean();
+}
+
+bool Criterion::runs_well(double log_variance) const {
+  return log_variance < log_spread() + std::log(tuning::kGoodFreeRun);
 }
 
 Vector Criterion::held_out_fit(const Score& score) const {

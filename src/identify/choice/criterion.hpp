@@ -49,6 +49,8 @@ class Criterion {
   [[nodiscard]] double log_variance(const Matrix& errors) const;
   /// The value of predicting each output by its mean.
   [[nodiscard]] double log_spread() const { return spread_.array().log().mean(); }
+  /// Whether errors with this log_variance() leave little of the outputs.
+  [[nodiscard]] bool runs_well(double log_variance) const;
   /// 100 (1 - |y - yhat| / |y - mean y|) per output, on the held-out rows.
   [[nodiscard]] Vector held_out_fit(const Score& score) const;
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "identify/tuning.hpp"
+#include "kernels/panel.hpp"
 
 namespace robsid::subspace {
 
@@ -11,17 +12,19 @@ Vector error_variance(const Matrix& errors, const Matrix& seen, const Vector& fl
   constexpr double kDiverged = 1e30;
   constexpr int kRounds = 3;
   Vector variance(errors.rows());
-  Eigen::ArrayXd squares;
+  const Index width = padded_width(errors.cols());
+  Matrix lines = Matrix::Zero(3, width);  // the errors, which are seen, and room for their weights
   for (Index row = 0; row < errors.rows(); ++row) {
-    squares = errors.row(row).array().square().min(kDiverged) * seen.row(row).array();
+    lines.row(0).head(errors.cols()) = errors.row(row).cwiseProduct(seen.row(row));
+    lines.row(1).head(errors.cols()) = seen.row(row);
     const double cells = std::max(seen.row(row).sum(), 1.0);
-    double scale = squares.sum() / cells + floor[row];
+    double scale = lines.row(0).squaredNorm() / cells + floor[row];
     for (int round = 0; round < kRounds; ++round) {
-      scale =
-          (tuning::kFreedom + 1) * (squares / (tuning::kFreedom + squares / scale)).sum() / cells +
-          floor[row];
+      const StudentSums sums = kernels().student(&lines(2, 0), &lines(0, 0), &lines(1, 0), scale,
+                                                 tuning::kFreedom, width);
+      scale = sums.squares / cells + floor[row];
     }
-    variance[row] = std::isfinite(scale) ? scale : kDiverged;
+    variance[row] = scale < kDiverged ? scale : kDiverged;
   }
   return variance;
 }
