@@ -291,3 +291,10 @@ def test_every_averages_the_inputs():
     u = np.random.default_rng(0).standard_normal(20_000)
     fit = robsid.fit(lfilter([0, 0.01], [1, -0.99], u), u=u, every=10)
     assert fit.model.gains.item() == pytest.approx(1, rel=0.02)
+
+
+@pytest.mark.parametrize(("states", "rows"), [(4, 500), (4, 2_000), (6, 2_000)])
+def test_pushes_on_one_state_do_not_pass_for_the_plants_own_noise(states, rows):
+    for seed in range(20):
+        log = FAULTS["pushes on one state, 30%"](Plant(seed, n=states, rows=rows))
+        assert robsid.fit(log.x, u=log.u).flagged[log.spoiled].all()

@@ -84,11 +84,16 @@ struct Widening {
   Marks kept;
   Law law;
   double growth = 1;
+  double worst_growth = 1;  ///< Of any one state, which that mean hides among the others.
   /// Whether a state's added jumps cancel over time, and were all of its noise that did not last.
   /// For that state, only the lasting part counts as growth.
   bool stairs = false;
   bool cancels =
       false;  ///< Whether they at least double some state's noise, and cancel wherever so.
+
+  [[nodiscard]] bool is_mild() const {
+    return growth <= kMildGrowth && worst_growth <= kMildGrowth * kMildGrowth;
+  }
 };
 
 Widening widen(const StepSet& steps, const Trial& trial, Marks kept) {
@@ -103,7 +108,9 @@ Widening widen(const StepSet& steps, const Trial& trial, Marks kept) {
     const bool cancels = !is_exact(steps.setting(), trial.law, state) &&
                          after[state] < 0.7 * wide.law.variance[state];
     const bool stairs = cancels && before[state] > 2 * trial.law.variance[state];
-    wide.growth *= std::pow(stairs ? after[state] / before[state] : plain, ratio(1, before.size()));
+    const double growth = stairs ? after[state] / before[state] : plain;
+    wide.growth *= std::pow(growth, ratio(1, before.size()));
+    wide.worst_growth = std::max(wide.worst_growth, growth);
     wide.stairs = wide.stairs || stairs;
     doubled += plain >= 2 ? 1 : 0;
     cancelled += plain >= 2 && cancels ? 1 : 0;
@@ -127,7 +134,7 @@ std::optional<Reach> own_tail(const StepSet& steps, const Trial& trial,
   Index most = count(trial.kept);
   for (const Reach& gap : gaps_in_tail(steps, trial)) {
     const Widening wide = widen(steps, trial, with_tail(steps, trial, level, gap));
-    if (wide.growth > kMildGrowth) break;
+    if (!wide.is_mild()) break;
     if (count(wide.kept) <= most || !is_coherent(wide)) continue;
     // What has another cause may be neither most of the gain nor as large as the noise.
     const double explained =
@@ -139,9 +146,8 @@ std::optional<Reach> own_tail(const StepSet& steps, const Trial& trial,
   }
   if (const std::optional<Reach> near = short_of_pushes(steps, trial, residual)) {
     const Widening wide = widen(steps, trial, with_tail(steps, trial, level, *near));
-    const bool mild = wide.growth <= kMildGrowth;
     if (count(wide.kept) > most &&
-        ((mild && is_coherent(wide)) ||
+        ((wide.is_mild() && is_coherent(wide)) ||
          (wide.cancels && wide.growth <= kMildGrowth * kMildGrowth)) &&
         explained_share(trial, wide.kept, misread) < kMostExplained) {
       found = near;
