@@ -150,6 +150,8 @@ inline constexpr std::array<Index, 11> kLags{1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20
 inline constexpr Index kMostDefaultLags = 3;
 inline constexpr Index kMostChosenRegressors = 500;
 inline constexpr double kReadingsPerParameter = 6;
+/// An order is not tried if a pass would take more multiplications, unless it is a low one.
+inline constexpr double kMostPassWork = 1.5e8;
 /// Up to this order, a model also starts from the one below it.
 inline constexpr Index kMostGrownOrder = 4;
 /// The search of the orders ends after so many failures in a row, and so does that of the lags,
@@ -200,5 +202,13 @@ inline constexpr double kMostDistance = 0.07;
 /// ends.
 inline constexpr double kHopeless = 3;
 inline constexpr double kImitatingTolerance = 0.05;
+
+// Drift
+
+/// A mode outlasts the runs if its rate times the longest one's rows is less than this.
+inline constexpr double kDriftDecay = 2;
+/// The loss per coefficient and unit of overdispersion that shows that an input drives it. Two
+/// signals that wander agree by chance far more often than two that do not.
+inline constexpr double kDriftPrice = 20;
 
 }  // namespace robsid::tuning

@@ -141,6 +141,33 @@ def test_a_pulse_in_a_measured_input_is_no_placeholder():
     assert_mostly_below(errors, 0.05)
 
 
+@pytest.mark.parametrize("cause", ["ramp", "level of each run"])
+def test_a_drift_is_not_taken_for_a_slow_effect_of_the_input(cause):
+    errors = []
+    for rng in map(np.random.default_rng, range(CASES)):
+        plant, inputs = dead_time(rng), [steps(rng) for _ in range(1 if cause == "ramp" else 3)]
+        slope = np.c_[np.linspace(0, cause == "ramp", ROWS)]
+        outputs = [read(rng, plant(u)) + slope + rng.uniform(-0.5, 0.5) for u in inputs]
+        gain = robsid.fit(outputs, u=inputs).model.gains[0, 0]
+        errors.append(abs(gain / plant(np.ones((ROWS, 1)))[-1, 0] - 1))
+    assert_mostly_below(errors, 0.03)
+
+
+def test_steps_between_the_parts_of_a_long_log_are_sampled():
+    rng = np.random.default_rng(0)
+    u = np.c_[np.arange(2**18) // 2**15 % 2].astype(float)
+    y = np.c_[lag(u[:, 0], 300, 200)] + 0.01 * rng.standard_normal(u.shape)
+    assert robsid.fit(y, u=u, order=2).model.gains[0, 0] == pytest.approx(1, abs=0.02)
+
+
+def test_a_state_space_fit_says_that_an_input_barely_moves():
+    rng = np.random.default_rng(0)
+    u = np.c_[np.arange(600) >= 100].astype(float)
+    fit = robsid.fit(read(rng, hidden_lags(rng)(u)), u=u)
+    assert fit.model.kind == "state-space"
+    assert "barely-excited" in [notice.kind for notice in fit.notices]
+
+
 def closed_loop(rng, pole, gain, late, proportional, integral):
     """A first-order plant under PI control of its noisy reading, with a drifting load."""
     target, noise = steps(rng)[:, 0], 0.02 * rng.standard_normal(ROWS)

@@ -22,6 +22,17 @@
 namespace robsid::choice {
 namespace {
 
+/// What one lag has noticed about the inputs' moves holds for any model of the log.
+void add_input_notices(Fit& fit, const std::vector<Notice>& of_one_lag) {
+  const auto is_input = [&](const std::string& name) {
+    return std::ranges::count(fit.dataset.inputs, name) > 0;
+  };
+  for (const Notice& notice : of_one_lag) {
+    if (notice.kind != "feedback" && notice.kind != "barely-excited") continue;
+    if (std::ranges::all_of(notice.columns, is_input)) fit.notices.push_back(notice);
+  }
+}
+
 class Chooser {
  public:
   Chooser(SegmentedLog& log, const FitOptions& options, const LagFitter& fit_lags)
@@ -50,7 +61,9 @@ class Chooser {
     faults_ += remove_faults(records_, options_.offset);
     contest_.emplace(records_, options_, log_.context());
     const Index flagged = lags_ ? lags_->findings->flagged_steps : 0;
+    const std::vector<Notice> of_one_lag = lags_ ? lags_->notices : std::vector<Notice>();
     Fit fit = winner();
+    if (fit.model.structure.order > 0) add_input_notices(fit, of_one_lag);
     if (fit.model.structure.order > 0) assess_segments(log_, fit, options_);
     if (adequacy == Adequacy::kFlagsInDoubt && fit.findings &&
         2 * fit.findings->flagged_steps > flagged) {
@@ -158,15 +171,14 @@ class Chooser {
           {structure, std::exp((contest_->value(score) - spread) / 2), structure == final});
     }
     selection.held_out_fit = criterion.held_out_fit(*own);
-    const double best =
-        std::max(selection.held_out_fit.mean(), criterion.held_out_fit(ranking.front()).mean());
-    if (best >= tuning::kPoorFit) return;
+    const double share = selection.held_out_fit.mean();
+    if (share >= tuning::kPoorFit) return;
     fit.notices.insert(
         fit.notices.begin(),
         {"poor-fit",
-         fmt::format("No model predicts this log well: the best fits {:.0f}% of the held-out rows' "
+         fmt::format("The model predicts this log poorly: it fits {:.0f}% of the held-out rows' "
                      "variation {}. An input may be missing, or the plant far from linear.",
-                     std::max(best, 0.0),
+                     std::max(share, 0.0),
                      criterion.free_run() ? "in a free run" : "one step ahead")});
   }
 

@@ -11,9 +11,22 @@ namespace {
 
 using Tasks = std::vector<std::function<void()>>;
 
+std::vector<Index> affordable_orders(const Family& family) {
+  const subspace::Records& records = family.outputs.records();
+  const Index outputs = records.outputs.rows();
+  std::vector<Index> orders(tuning::kOrders.begin(), tuning::kOrders.end());
+  std::erase_if(orders, [&](Index order) {
+    const auto lines = static_cast<double>((family.wiring.channels(outputs) + 3) * order);
+    return order > std::max(tuning::kLeastTopOrder, outputs) &&
+           lines * lines * static_cast<double>(records.rows()) > tuning::kMostPassWork;
+  });
+  return orders;
+}
+
 /// A low order that is given is reached from below too, since that finds slow poles and delays.
-std::vector<Index> orders_to_fit(std::optional<Index> given) {
-  if (!given) return {tuning::kOrders.begin(), tuning::kOrders.end()};
+std::vector<Index> orders_to_fit(const Family& family) {
+  const std::optional<Index> given = family.order;
+  if (!given) return affordable_orders(family);
   std::vector<Index> all{*given};
   while (*given <= tuning::kMostGrownOrder && all[0] > 1) all.insert(all.begin(), all[0] - 1);
   return all;
@@ -24,7 +37,7 @@ std::vector<Index> orders_to_fit(std::optional<Index> given) {
 class Ladder {
  public:
   explicit Ladder(const Family& family)
-      : family_(family), orders_(orders_to_fit(family.order)), last_(stateless(family)) {}
+      : family_(family), orders_(orders_to_fit(family)), last_(stateless(family)) {}
 
   void plan(Tasks& tasks) {
     fitting_ = !ended_ && next_ < orders_.size() && !(unscored_ && ends_after(misses_ + 1));

@@ -22,21 +22,39 @@ std::span<const Index> halves_in(const Segment& segment, const std::vector<Index
   return std::ranges::equal_range(chosen, segment.index(), {}, [](Index half) { return half / 2; });
 }
 
-/// The mean absolute deviation of each input in each half, from every few rows.
-std::vector<Vector> measure_activity(const Segment& segment) {
+/// For each half, a row per input: its mean and its mean absolute deviation, from every few rows.
+std::vector<Matrix> measure_inputs(const Segment& segment) {
   constexpr Index kStride = 7;
   const Dataset& window = segment.window();
   const Index outputs = std::ssize(window.states);
-  std::vector<Vector> spreads(2, Vector(std::ssize(window.inputs)));
+  std::vector<Matrix> moments(2, Matrix(std::ssize(window.inputs), 2));
   for (Index half = 0; half < 2; ++half) {
     const Range rows = half_of(segment, half);
-    for (Index input = 0; input < spreads[half].size(); ++input) {
+    for (Index input = 0; input < moments[half].rows(); ++input) {
       const Eigen::Map<const Eigen::ArrayXd, 0, Eigen::InnerStride<kStride>> values(
           &window.signals.column(outputs + input)[rows.begin], rows.size() / kStride);
       const double count = std::max<double>(values.isFinite().count(), 1);
       const double mean = values.isFinite().select(values / count, 0).sum();
-      spreads[half][input] = values.isFinite().select(values - mean, 0).abs().sum() / count;
+      moments[half].row(input) << mean,
+          values.isFinite().select(values - mean, 0).abs().sum() / count;
     }
+  }
+  return moments;
+}
+
+/// How much each input moves in each half. A step on the border counts for both sides.
+std::vector<Vector> input_spreads(SegmentedLog& log) {
+  const std::vector<Matrix> moments = log.ask<measure_inputs>();
+  std::vector<Vector> spreads;
+  for (std::size_t half = 0; half < moments.size(); ++half) {
+    spreads.emplace_back(moments[half].col(1));
+    if (half == 0) continue;
+    const Matrix& before = moments[half - 1];
+    const Vector step =
+        ((moments[half].col(0) - before.col(0)).cwiseAbs() / 2 - before.col(1) - spreads[half])
+            .cwiseMax(0);
+    spreads[half - 1] += step;
+    spreads[half] += step;
   }
   return spreads;
 }
@@ -46,7 +64,7 @@ std::vector<Index> liveliest_halves(SegmentedLog& log, Index wanted) {
   std::vector<Index> chosen(count == 2 ? 2 : std::min(wanted, count));
   std::iota(chosen.begin(), chosen.end(), 0);
   if (std::ssize(chosen) == count) return chosen;
-  const std::vector<Vector> spreads = log.ask<measure_activity>();
+  const std::vector<Vector> spreads = input_spreads(log);
   Vector largest = spreads[0];
   for (const Vector& own : spreads) largest = largest.cwiseMax(own);
   // Each input counts alike, and a half in which all move beats one in which some move a lot.

@@ -5,6 +5,7 @@
 
 #include "core/linalg.hpp"
 #include "core/require.hpp"
+#include "identify/choice/drift.hpp"
 #include "identify/choice/whole_log.hpp"
 #include "identify/redundancy.hpp"
 #include "identify/structure.hpp"
@@ -54,6 +55,7 @@ Fit state_space_fit(SegmentedLog& log, bool on_whole_log, const Scaling& scaling
     narrow = refined_on_log(log, scaling, contest);
   } else if (contest.consensus()) {
     narrow = contest.consensus()->simplest(direct_choice(options) != Choice::kYes, log.context());
+    narrow = with_undriven_drift(narrow, outputs.records());
   }
   const ModalForm form = outputs.widened(narrow, records);
   Matrix gain = form.kalman_gain();

@@ -352,6 +352,10 @@ Linearised linearise(const ModalForm& form, const Records& records, const Noise&
   return result;
 }
 
+Index place_of_drive(const ModalForm& form, Index state, Index channel) {
+  return form.H.size() + channel * form.order() + state;
+}
+
 ModalForm stepped(ModalForm form, const Linearised& around, Free free, const Vector& step) {
   const ModalForm before = form;
   Index next = 0;

@@ -51,6 +51,9 @@ struct Linearised {
 Linearised linearise(const ModalForm& form, const Records& records, const Noise& noise, Free free,
                      Index stride = 1);
 
+/// Where G(state, channel) stands among the parameters.
+Index place_of_drive(const ModalForm& form, Index state, Index channel);
+
 /// `form` after a step in the parameters of a linearisation around it.
 ModalForm stepped(ModalForm form, const Linearised& around, Free free, const Vector& step);
 

@@ -87,7 +87,7 @@ Index ModalForm::parameters() const {
   return order() * (G.cols() - wiring.first_input()) + C.size() + H.size() + delays;
 }
 
-std::optional<Sections> split_into_sections(const Matrix& f, const Matrix& c) {
+std::optional<Sections> split_into_sections(const Matrix& f, const Matrix& c, double slow) {
   std::optional<Eigensystem> modes = eigensystem(f);
   if (!modes) return std::nullopt;
   const Matrix shapes = normalise_modes(*modes, c).real();
@@ -107,7 +107,8 @@ std::optional<Sections> split_into_sections(const Matrix& f, const Matrix& c) {
     constexpr double kLeastCosine = 0.8;
     const double cosine = shapes.col(one).normalized().dot(shapes.col(other).normalized());
     const double sum = std::abs(rate(one)) + std::abs(rate(other)) + 1e-300;
-    return cosine < kLeastCosine ? 0 : 2 - std::abs(rate(one) - rate(other)) / sum;
+    const bool apart = (std::abs(rate(one)) < slow) != (std::abs(rate(other)) < slow);
+    return apart || cosine < kLeastCosine ? 0 : 2 - std::abs(rate(one) - rate(other)) / sum;
   };
   while (!real.empty()) {
     std::pair best{real[0], real[0]};

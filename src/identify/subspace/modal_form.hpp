@@ -65,9 +65,9 @@ struct Sections {
   Matrix basis;
 };
 
-/// Neighbouring real poles share a section if `c` shows them alike in the outputs. Empty if the
-/// eigenvectors cannot be found.
-std::optional<Sections> split_into_sections(const Matrix& f, const Matrix& c);
+/// Neighbouring real poles share a section if `c` shows them alike in the outputs, and if both
+/// or neither are within `slow` of 1. Empty if the eigenvectors cannot be found.
+std::optional<Sections> split_into_sections(const Matrix& f, const Matrix& c, double slow = 0);
 
 /// The predictor with these poles and output directions, and with G and H at zero. Poles outside
 /// `radius` are moved inside.
