@@ -67,6 +67,8 @@ inline constexpr double kLeastSeenToFill = 0.75;
 inline constexpr Index kLastingRows = 10;
 inline constexpr double kLastingGrowth = 10;
 inline constexpr double kLastingLoss = 5;
+/// They are the plant's own if they follow this share of an input's squared moves.
+inline constexpr double kOnlyMoves = 0.9;
 /// With faults on more of its rows, a long log is not used beyond its sample.
 inline constexpr double kFaultsLeftToLoss = 0.01;
 
@@ -110,6 +112,9 @@ inline constexpr Index kLongestDelay = 500;
 /// A delay is free if it adds less loss than the first, and ends the scan if more than the second.
 inline constexpr double kFreeDelay = 2;
 inline constexpr double kCostlyDelay = 12;
+/// An effect that saves less loss per row than the first must also lose the second share of that.
+inline constexpr double kFaintEffect = 0.5;
+inline constexpr double kLostEffect = 0.7;
 /// Delays are searched further up to this order. Higher ones can make up for a few steps.
 inline constexpr Index kMostDelayedOrder = 2;
 

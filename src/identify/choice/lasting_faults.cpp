@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "identify/subspace/arx.hpp"
+#include "identify/subspace/dead_time.hpp"
 #include "identify/tuning.hpp"
 
 namespace robsid::choice {
@@ -20,6 +21,17 @@ std::vector<Range> long_stretches(const Vector& scores, Range run) {
   }
   std::erase_if(found, [](const Range& rows) { return rows.size() < tuning::kLastingRows; });
   return found;
+}
+
+/// Whether nearly all of some input's moves are in or shortly before `rows`. The rest of the log
+/// then cannot say that the plant would have answered otherwise.
+bool follows_only_moves(const Records& records, Range rows) {
+  const Index count = records.rows() - 1;
+  const Matrix moves =
+      (records.inputs.rightCols(count) - records.inputs.leftCols(count)).cwiseAbs2();
+  const Index first = std::max<Index>(rows.begin - 1 - subspace::longest_delay(records), 0);
+  const Vector near = moves.middleCols(first, rows.end - 1 - first).rowwise().sum();
+  return (near.array() > tuning::kOnlyMoves * moves.rowwise().sum().array()).any();
 }
 
 /// What a regression on the inputs' past misses, if it is fitted outside the stretches.
@@ -58,6 +70,7 @@ double hide_lasting_faults(Records& records, const Vector& scores) {
   for (const Range& rows : stretches) {
     const Eigen::ArrayXd own = squares.middleCols(rows.begin, rows.size()).rowwise().mean();
     if (!(suffers && own > tuning::kLastingGrowth * usual).any()) continue;
+    if (follows_only_moves(records, rows)) continue;
     records.seen.middleCols(rows.begin, rows.size()).setZero();
     hidden += rows.size();
     const auto run = std::ranges::upper_bound(records.runs, rows.begin, {}, &Range::end);

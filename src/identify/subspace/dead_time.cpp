@@ -73,7 +73,11 @@ Index scan_delay(Arx& arx, Index input) {
   for (Index delay = 0; delay <= longest_delay(arx.records());
        delay = std::max(delay + 1, delay * 7 / 4)) {
     grid.push_back(delay);
-    if (profile.at(delay) > profile.least() + tuning::kCostlyDelay) break;
+    const double lost = profile.at(delay) - profile.least();
+    // A faint effect may be the blur of a far stronger one that comes much later.
+    const double effect = profile.without() - profile.least();
+    const bool is_faint = effect < tuning::kFaintEffect * arx.weight();
+    if (lost > tuning::kCostlyDelay + (is_faint ? tuning::kLostEffect * effect : 0)) break;
   }
   const auto last = std::find_if(grid.rbegin(), grid.rend(), is_free);
   if (last == grid.rend()) return 0;
