@@ -143,6 +143,9 @@ inline constexpr int kHeldOutPasses = 8;
 inline constexpr int kImitatingPasses = 6;
 inline constexpr int kPassesOnLog = 3;
 inline constexpr int kGainRounds = 5;
+/// Past this overdispersion of a free run's errors, a Kalman gain also starts from a quick
+/// filter's.
+inline constexpr double kSmoothMisses = 10;
 /// A long log's Hessian comes from about so many rows, and at least one block in kMostStride.
 inline constexpr Index kHessianRows = 16'000;
 inline constexpr Index kMostStride = 6;

@@ -153,6 +153,17 @@ def test_a_drift_is_not_taken_for_a_slow_effect_of_the_input(cause):
     assert_mostly_below(errors, 0.03)
 
 
+def test_an_integrator_under_a_wandering_load_is_predicted_better_than_by_its_last_reading():
+    ratios = []
+    for rng in map(np.random.default_rng, range(CASES)):
+        plant, u = integrator(rng), steps(rng)
+        load = lfilter([0.02], [1, -0.98], rng.standard_normal(u.shape), axis=0)
+        y = plant(u + load) + 1e-4 * rng.standard_normal(u.shape)
+        model = robsid.fit(y, u=u, order=2).model
+        ratios.append(np.sqrt(model.noise_covariance[0, 0]) / np.diff(y[:, 0]).std())
+    assert_mostly_below(ratios, 0.5)
+
+
 def test_steps_between_the_parts_of_a_long_log_are_sampled():
     rng = np.random.default_rng(0)
     u = np.c_[np.arange(2**18) // 2**15 % 2].astype(float)

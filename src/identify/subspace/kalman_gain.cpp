@@ -4,6 +4,7 @@
 #include "identify/subspace/kalman_gain.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "core/linalg.hpp"
 #include "identify/subspace/modal_run.hpp"
@@ -50,15 +51,28 @@ Matrix newton_step(const GainTrial& at, Records misses) {
                refine({change, noise}, misses, {.free = Free::kLinear, .most_passes = 1}).form.G);
 }
 
-}  // namespace
+/// The gain of a filter that expects every state to be pushed by about as much as a reading errs.
+Matrix quick_gain(const ModalForm& plant) {
+  constexpr int kRiccatiSteps = 30;
+  const Matrix a = plant.transition();
+  const Vector pushes = (plant.C.colwise().squaredNorm().array() + 1e-6).inverse();
+  Matrix covariance = pushes.asDiagonal();
+  Matrix gain;
+  for (int step = 0; step < kRiccatiSteps; ++step) {
+    const Matrix shown = times(plant.C, covariance);
+    Matrix innovation = times_transposed(shown, plant.C);
+    innovation.diagonal().array() += 1;
+    gain = times(a, eliminate(innovation, shown).transpose());
+    covariance = times_transposed(times(a - times(gain, plant.C), covariance), a);
+    covariance = ((covariance + covariance.transpose()) / 2).eval();
+    covariance.diagonal() += pushes;
+  }
+  return gain;
+}
 
-Matrix fit_kalman_gain(const ModalForm& plant, const Records& records, double radius) {
-  Records misses = records;
-  misses.outputs = residuals(plant, records);
-  // A guess would pass for a reading, so the last miss that was seen stands in for it.
-  hold_unseen(misses.outputs, records.seen);
-  const Matrix none = Matrix::Zero(plant.order(), plant.C.rows());
-  GainTrial best = try_gain(plant, misses, none, 1);
+/// The first step must gain `price`.
+GainTrial descended(const ModalForm& plant, const Records& misses, GainTrial best, double radius,
+                    double price) {
   for (int round = 0; round < tuning::kGainRounds && std::isfinite(best.loss); ++round) {
     Matrix step = newton_step(best, misses);
     GainTrial next;
@@ -71,13 +85,29 @@ Matrix fit_kalman_gain(const ModalForm& plant, const Records& records, double ra
       if (!(further.loss < next.loss)) break;
       next = std::move(further);
     }
-    // White misses need no gain, and a gain that is all noise would only blunt the alarms.
-    const double price = round == 0 ? tuning::kEffectPrice * static_cast<double>(none.size()) : 0;
-    const double gained = best.loss - next.loss - price;
+    const double gained = best.loss - next.loss - std::exchange(price, 0);
     if (gained > 0) best = std::move(next);
     if (!(gained > tuning::kSettledShare * misses.seen.sum())) break;
   }
-  return best.gain;
+  return best;
+}
+
+}  // namespace
+
+Matrix fit_kalman_gain(const ModalForm& plant, const Records& records, double radius) {
+  Records misses = records;
+  misses.outputs = residuals(plant, records);
+  // A guess would pass for a reading, so the last miss that was seen stands in for it.
+  hold_unseen(misses.outputs, records.seen);
+  const Matrix none = Matrix::Zero(plant.order(), plant.C.rows());
+  // White misses need no gain, and a gain that is all noise would only blunt the alarms.
+  const double price = tuning::kEffectPrice * static_cast<double>(none.size());
+  const GainTrial best = descended(plant, misses, try_gain(plant, misses, none, 1), radius, price);
+  if (overdispersion(misses.outputs, misses.seen) < tuning::kSmoothMisses) return best.gain;
+  // From no gain, the steps for a plant that integrates may all lead outside the unit circle.
+  GainTrial quick = try_gain(plant, misses, quick_gain(plant), radius);
+  if (!(quick.loss < best.loss - price)) return best.gain;
+  return descended(plant, misses, std::move(quick), radius, 0).gain;
 }
 
 }  // namespace robsid::subspace
