@@ -60,7 +60,7 @@ def test_a_true_assumption_is_never_contradicted_and_its_radius_covers_the_truth
         log = simulated(states, 1, seed, attack=attack, share=share, size=size, noise=noise)
         clean = log.disturbances[1:][~log.attacked[1:]]
         bound = np.abs(clean).max(0) if seed % 4 > 1 else np.linalg.norm(clean, axis=1).max()
-        fit = convex_fit(log, method=method, offset=seed % 5 > 0)
+        fit = convex_fit(log, method=method, lags=1, offset=seed % 5 > 0)
         certificate = fit.certify(log.attacked.sum() + rng.integers(3), bound)
         assert certificate.claims["radius"].verdict != "not applicable"
         assert_covers(certificate, fit, gains(log.truth))

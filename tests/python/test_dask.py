@@ -53,12 +53,14 @@ def fleet_frame(log):
     return frame.assign(machine=np.where(row < 20_003, "p", np.where(row < 45_000, "q", "r")))
 
 
-def assert_same(spread, whole):
+def assert_same(spread, whole, rounding=1):
     exact = spread.method in ("auto", "least-squares")
     np.testing.assert_allclose(
-        coefficients(spread, True), coefficients(whole, True), atol=1e-10 if exact else 1e-4
+        coefficients(spread, True),
+        coefficients(whole, True),
+        atol=1e-10 * rounding if exact else 1e-4,
     )
-    assert spread.objective == pytest.approx(whole.objective, rel=2e-8)
+    assert spread.objective == pytest.approx(whole.objective, rel=2e-8 * rounding)
     assert (spread.steps, spread.missing_steps) == (whole.steps, whole.missing_steps)
     assert (spread.states, spread.inputs) == (whole.states, whole.inputs)
     flags = np.asarray(spread.flagged.compute())
@@ -103,7 +105,8 @@ def test_a_state_space_default_is_that_in_memory(client):
     x, u = hidden_log(0, ROWS)
     spread = robsid.dask.fit(chunked(x, UNEVEN), u=chunked(u, UNEVEN))
     assert spread.model.kind == "state-space"
-    assert_same(spread, robsid.fit(x, u=u))
+    # Its few Newton steps magnify the rounding of sums that are added in another order.
+    assert_same(spread, robsid.fit(x, u=u), rounding=1000)
 
 
 def test_no_step_crosses_a_run_or_a_gap_at_a_border(client, log):
