@@ -164,6 +164,15 @@ def test_an_integrator_under_a_wandering_load_is_predicted_better_than_by_its_la
     assert_mostly_below(ratios, 0.5)
 
 
+def test_many_short_runs_of_one_lag_need_no_search():
+    rng = np.random.default_rng(0)
+    inputs = rng.standard_normal((500, 20, 1))
+    pushes = np.roll(inputs, 1, axis=1) + 0.1 * rng.standard_normal(inputs.shape)
+    fit = robsid.fit(list(lfilter([1], [1, -0.8], pushes, axis=1)), u=list(inputs))
+    assert fit.model.kind == "lags"
+    assert not fit.selection.candidates
+
+
 def test_steps_between_the_parts_of_a_long_log_are_sampled():
     rng = np.random.default_rng(0)
     u = np.c_[np.arange(2**18) // 2**15 % 2].astype(float)

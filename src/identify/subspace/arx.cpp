@@ -91,9 +91,11 @@ void Arx::fill(const double* values, std::span<const double> poles, Index past, 
     const Index begin = records_.runs[index].begin;
     const bool is_last = index + 1 == records_.runs.size();
     const Index end = is_last ? records_.rows() : records_.runs[index + 1].begin;
-    // As if the signal had always had its first value, or for slow filters its first level.
-    const double level =
-        Eigen::Map<const Vector>(values + begin, std::min<Index>(end - begin, 16)).mean();
+    // As if the signal had always had its first value, or for slow filters its first level. That
+    // gives away an output's first rows, so they must be few.
+    const bool is_output = present >= present_outputs().begin;
+    const Index head = std::clamp<Index>((end - begin) / (is_output ? 20 : 1), 1, 16);
+    const double level = Eigen::Map<const Vector>(values + begin, head).mean();
     padded.assign(plain, values[begin]);
     padded.insert(padded.end(), values + begin, values + end);
     for (Index k = plain; k < stages; ++k) states[k] = level * gains[k] / (1 - poles[k]);
