@@ -130,9 +130,10 @@ Validation validate(const Model& model, const Dataset& dataset, const ValidateOp
     }
   };
   add_fits(nullptr);
-  require(result.fits[0].rows > 0,
-          "there is no step to validate on: each needs at least {} rows in a row, with nothing missing",
-          history(model.structure) + 1);
+  require(
+      result.fits[0].rows > 0,
+      "there is no step to validate on: each needs at least {} rows in a row, with nothing missing",
+      history(model.structure) + 1);
   if (flagged) add_fits(&*flagged);
   return result;
 }

@@ -52,7 +52,8 @@ RobustFilter::RobustFilter(const NormalForm& form)
 bool RobustFilter::is_calm() const {
   const Account& account = accounts_[0];
   return account.calm_rows >= form_->horizon ||
-         (account.calm_rows > 0 && account.estimate.spread <= static_cast<double>(form_->outputs()));
+         (account.calm_rows > 0 &&
+          account.estimate.spread <= static_cast<double>(form_->outputs()));
 }
 
 bool RobustFilter::settled() const {
