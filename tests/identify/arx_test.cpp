@@ -18,14 +18,16 @@ class ArxTest : public testing::Test {
     records_.seen(1, 200) = 0;
   }
 
-  /// Writes a signal and its past over a run, which starts at rest at its first value.
+  /// Writes a signal and its past over a run, which starts at rest: plain lags at its first value,
+  /// and slow filters at the mean of its `head` rows.
   static void write_lines(Matrix& lines, Range run, const auto& signal, Index present, Index past,
-                          const std::vector<double>& poles) {
+                          const std::vector<double>& poles, Index head) {
     for (Index row = run.begin; row < run.end; ++row) lines(present, row) = signal(row);
     Vector passed = lines.row(present);
+    const double level = passed.segment(run.begin, std::clamp<Index>(head, 1, 16)).mean();
     for (const double pole : poles) {
       const double gain = std::sqrt(1 - pole * pole);
-      double state = gain * passed[run.begin] / (1 - pole);
+      double state = pole == 0 ? passed[run.begin] : gain * level / (1 - pole);
       for (Index row = run.begin; row < run.end; ++row) {
         lines(past, row) = state;
         state = pole * state + gain * passed[row];
@@ -48,9 +50,9 @@ class ArxTest : public testing::Test {
         };
         const auto output = [&](Index row) { return records_.outputs(k, row); };
         write_lines(lines, run, input, arx.present_inputs().begin + k, arx.input_past(k).begin,
-                    form.input_poles);
+                    form.input_poles, run.size());
         write_lines(lines, run, output, arx.present_outputs().begin + k, arx.output_past(k).begin,
-                    form.output_poles);
+                    form.output_poles, run.size() / 20);
       }
     }
     EXPECT_NEAR(arx.weight(), weights.sum(), 1e-10);
