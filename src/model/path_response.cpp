@@ -96,8 +96,8 @@ ResponseShape lasting_shape(const std::vector<std::complex<double>>& poles) {
 void describe_paths(const StateSpace& whole, const std::vector<Index>& kept,
                     const std::vector<PathResponse*>& paths) {
   const StateSpace system{.A = whole.A(kept, kept),
-                          .B = whole.B(kept, Eigen::all),
-                          .C = whole.C(Eigen::all, kept),
+                          .B = whole.B(kept, Eigen::indexing::all),
+                          .C = whole.C(Eigen::indexing::all, kept),
                           .D = whole.D};
   const Index order = system.A.rows();
   std::vector<std::complex<double>> poles;

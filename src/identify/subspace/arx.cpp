@@ -227,11 +227,11 @@ LineFit Arx::regress(Range targets, std::initializer_list<Range> regressors) con
   for (const Range& range : regressors) {
     for (Index index = range.begin; index < range.end; ++index) used.push_back(index);
   }
-  const Matrix cross = gram_.middleRows(targets.begin, targets.size())(Eigen::all, used);
+  const Matrix cross = gram_.middleRows(targets.begin, targets.size())(Eigen::indexing::all, used);
   const Matrix coef = solve_normal(gram_(used, used), cross);
   LineFit fit{Matrix::Zero(targets.size(), lines()),
               gram_.diagonal().segment(targets.begin, targets.size())};
-  fit.coef(Eigen::all, used) = coef;
+  fit.coef(Eigen::indexing::all, used) = coef;
   // What is below the rounding errors of this difference counts as that.
   fit.variance = (fit.variance - coef.cwiseProduct(cross).rowwise().sum())
                      .cwiseMax(10 * tuning::kRidge * fit.variance)

@@ -68,7 +68,8 @@ std::optional<ModalForm> SubspaceStart::form(Index order, const Wiring& wiring,
     std::vector<Index> used(order + others);
     std::iota(used.begin(), used.begin() + order, present);
     std::iota(used.begin() + order, used.end(), 0);
-    return solve_normal(gram_(used, used), gram_.middleRows(first, count)(Eigen::all, used));
+    return solve_normal(gram_(used, used),
+                        gram_.middleRows(first, count)(Eigen::indexing::all, used));
   };
   const Matrix c = regress(1 + inputs_, outputs_, direct_ ? 1 + inputs_ : 1).leftCols(order);
   const Matrix next = regress(present + states_, order, present);
